@@ -1,0 +1,34 @@
+"""Clustering of categorical data with sparse feature vectors."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from habos_core.cluster.cabosfv_c import CABOSFVC
+    from habos_core.cluster.habos import HABOS
+    from habos_core.cluster.habos_plus import HABOSPlus
+    from habos_core.data.read import read_table
+    from habos_core.validity.dissimilarity import cvisfd, sfd
+
+__version__ = "0.1.0"
+__all__ = ["CABOSFVC", "HABOS", "HABOSPlus", "cvisfd", "read_table", "sfd"]
+
+# Names load on first use, so that importing the package costs no numba or pandas.
+_MODULES = {
+    "CABOSFVC": "cluster.cabosfv_c",
+    "HABOS": "cluster.habos",
+    "HABOSPlus": "cluster.habos_plus",
+    "cvisfd": "validity.dissimilarity",
+    "read_table": "data.read",
+    "sfd": "validity.dissimilarity",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'habos_core' has no attribute {name!r}")
+    return getattr(import_module(f"habos_core.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,37 @@
+"""From trees to labels, and the numbering of clusters."""
+
+import numpy as np
+
+from habos_core.encoding.distinct import sum_by_group
+
+LEFT_OUT = -1
+
+
+def cut_tree(children: np.ndarray, k: int) -> np.ndarray:
+    """For each leaf, its ancestor once all but the last k - 1 merges are made."""
+    n = len(children) + 1
+    ancestor = np.arange(2 * n - k)
+    ancestor[children[: n - k]] = np.arange(n, 2 * n - k)[:, None]
+    while not np.array_equal(higher := ancestor[ancestor], ancestor):
+        ancestor = higher
+    return ancestor[:n]
+
+
+def order_by_size(groups: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The groups that occur, the largest first; equal ones in order of their first row."""
+    present, first_row, codes = np.unique(groups, return_index=True, return_inverse=True)
+    return present[np.lexsort((first_row, -sum_by_group(codes, weights, len(present))))]
+
+
+def number_by_size(groups: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    order = order_by_size(groups, weights)
+    number = np.empty(order.max() + 1, np.int64)
+    number[order] = np.arange(len(order))
+    return number[groups]
+
+
+def with_left_out_rows(labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Labels of the rows of positive weight, spread over all rows."""
+    full = np.full(len(weights), LEFT_OUT)
+    full[weights > 0] = labels
+    return full

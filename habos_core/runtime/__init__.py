@@ -1,0 +1,1 @@
+"""Compilation, threads and progress, shared by every layer."""

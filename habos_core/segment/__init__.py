@@ -1,0 +1,1 @@
+"""The commands that cluster, label and score a user's own file."""

@@ -1,0 +1,1 @@
+"""Benchmarks driven by a config file."""

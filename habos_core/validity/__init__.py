@@ -1,0 +1,1 @@
+"""Internal and external validity indices."""
