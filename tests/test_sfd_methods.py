@@ -66,7 +66,9 @@ def test_cabosfv_c(case):
     rows, absent, _ = case
     for threshold in ("0", "0.1", "0.5", "3"):
         expected = reference.cabosfv_c(reference.encode(rows, absent), Fraction(threshold))
-        assert groups(CABOSFVC(float(threshold), absent=absent).fit_predict(rows)) == groups(expected)
+        assert groups(CABOSFVC(float(threshold), absent=absent).fit_predict(rows)) == groups(
+            expected
+        )
 
 
 def test_habos(case):

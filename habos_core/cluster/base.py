@@ -21,7 +21,7 @@ class CategoricalClusterer(ClusterMixin, BaseEstimator):
     def _remember_columns(self, X: Any) -> Table:
         table = as_table(X)
         self.n_features_in_ = table.shape[1]
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         names = list(getattr(X, "columns", []))
         if names and all(isinstance(name, str) for name in names):
             self.feature_names_in_ = np.array(names, object)

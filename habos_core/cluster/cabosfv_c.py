@@ -7,7 +7,7 @@ import numpy as np
 
 from habos_core.cluster.base import CategoricalClusterer
 from habos_core.cluster.labels import number_by_size, with_left_out_rows
-from habos_core.encoding.absent import Absent, encode
+from habos_core.encoding.absent import Absent, check_absent, encode
 from habos_core.encoding.bitsets import (
     BitRows,
     UsedColumns,
@@ -51,15 +51,19 @@ class CABOSFVC(CategoricalClusterer):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Cluster the rows of X. A row of weight w counts as w rows. `y` is ignored."""
-        threshold: Any = self.threshold
-        if isinstance(threshold, bool) or not isinstance(threshold, Real) or not 0 <= threshold:  # noqa: SIM300
-            raise ValueError(f"threshold must be a number of at least 0, not {threshold!r}")
+        self._check_parameters()
         table = self._remember_columns(X)
         items, weights = encode(table, self.absent, self.drop_constant, sample_weight)
         sizes = weights[weights > 0]
-        clusters = one_pass(items, sizes, float(threshold))
+        clusters = one_pass(items, sizes, float(self.threshold))
         self._set_labels(with_left_out_rows(number_by_size(clusters, sizes), weights))
         return self
+
+    def _check_parameters(self) -> None:
+        check_absent(self.absent)
+        is_number = isinstance(self.threshold, Real) and not isinstance(self.threshold, bool)
+        if not (is_number and self.threshold >= 0):
+            raise ValueError(f"threshold must be a number of at least 0, not {self.threshold!r}")
 
 
 class Pass(NamedTuple):

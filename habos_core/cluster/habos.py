@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from habos_core.cluster.base import CategoricalClusterer, check_cluster_counts, check_level
 from habos_core.cluster.labels import cut_tree, number_by_size, with_left_out_rows
 from habos_core.cluster.sfd_tree import build_tree
-from habos_core.encoding.absent import Absent, encode
+from habos_core.encoding.absent import Absent, check_absent, encode
 from habos_core.encoding.canonical import in_canonical_order
 from habos_core.encoding.distinct import DistinctRows, collapse
 from habos_core.encoding.inputs import check_count
@@ -62,10 +62,7 @@ class HABOS(CategoricalClusterer):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Cluster the rows of X. A row of weight w counts as w rows. `y` is ignored."""
-        check_cluster_counts(self.n_clusters, self.max_clusters)
-        check_count("max_distinct_rows", self.max_distinct_rows, 1)
-        if self.ties not in ("canonical", "input"):
-            raise ValueError(f'ties must be "canonical" or "input", not {self.ties!r}')
+        self._check_parameters()
         table = self._remember_columns(X)
         items, weights = encode(table, self.absent, self.drop_constant, sample_weight)
         rows = collapse(items, weights[weights > 0])
@@ -93,6 +90,13 @@ class HABOS(CategoricalClusterer):
         check_level(k, len(self._distinct_weights))
         labels = number_by_size(cut_tree(self._tree, k), self._distinct_weights)
         return with_left_out_rows(labels[self._position], self._weights)
+
+    def _check_parameters(self) -> None:
+        check_cluster_counts(self.n_clusters, self.max_clusters)
+        check_count("max_distinct_rows", self.max_distinct_rows, 1)
+        check_absent(self.absent)
+        if self.ties not in ("canonical", "input"):
+            raise ValueError(f'ties must be "canonical" or "input", not {self.ties!r}')
 
 
 def _score_levels(rows: DistinctRows, tree: np.ndarray, heights: np.ndarray, top: int) -> pd.Series:

@@ -29,7 +29,16 @@ def encode(
     return items.keep(~dropped), weights
 
 
+def check_absent(absent: Any) -> None:
+    is_list = isinstance(absent, list | tuple | set | frozenset | np.ndarray)
+    if not is_list and absent not in ("zero", "mode", "none"):
+        raise ValueError(
+            f'absent must be "zero", "mode", "none" or a list of values, not {absent!r}'
+        )
+
+
 def _is_absent(items: Items, absent: Absent, weights: np.ndarray) -> np.ndarray:
+    check_absent(absent)
     setting = absent if isinstance(absent, str) else None
     if items.unlisted_is_zero and setting != "zero":
         raise ValueError(
@@ -41,10 +50,8 @@ def _is_absent(items: Items, absent: Absent, weights: np.ndarray) -> np.ndarray:
         return is_mode(items, weights)
     if setting == "none":
         return np.zeros(len(items.name), bool)
-    if isinstance(absent, list | tuple | set | frozenset | np.ndarray):
-        texts = {category_text(value) for value in absent if value is not None}
-        return np.array([name in texts for name in items.name], bool)
-    raise ValueError(f'absent must be "zero", "mode", "none" or a list of values, not {absent!r}')
+    texts = {category_text(value) for value in absent if value is not None}
+    return np.array([name in texts for name in items.name], bool)
 
 
 def is_mode(items: Items, weights: np.ndarray) -> np.ndarray:

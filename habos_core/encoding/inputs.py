@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sized
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-Table = pd.DataFrame | sparse.csr_array
+Table: TypeAlias = pd.DataFrame | sparse.csr_array
 
 # Outside this range the products of sizes and counts could overflow or vanish.
 LEAST_WEIGHT, MOST_WEIGHT = 1e-50, 1e50
@@ -18,13 +18,15 @@ def as_table(X: Any) -> Table:
     """A DataFrame, or a CSR matrix without stored zeros. Never alters X."""
     if isinstance(X, list | tuple):
         X = _from_rows(X)
-    elif not isinstance(X, pd.DataFrame) and not sparse.issparse(X):
+    elif isinstance(X, pd.DataFrame):
+        X = X.sparse.to_coo() if _is_all_sparse(X) else X
+    elif not sparse.issparse(X):
         if not hasattr(X, "__array__"):
             raise ValueError(
                 "X must be a DataFrame, an array, a list of rows or a sparse matrix, "
                 f"not {type(X).__name__}"
             )
-        X = np.where(X.mask, None, X.data) if np.ma.is_masked(X) else np.asarray(X)  # type: ignore[call-overload]
+        X = np.where(X.mask, None, X.data) if np.ma.is_masked(X) else np.asarray(X)
     if X.ndim != 2:
         raise ValueError(
             f"X must be a 2-dimensional table of rows and columns, but has {X.ndim} "
@@ -44,6 +46,13 @@ def as_table(X: Any) -> Table:
     return matrix
 
 
+def _is_all_sparse(frame: pd.DataFrame) -> bool:
+    return frame.size > 0 and all(
+        isinstance(kind, pd.SparseDtype) and kind.subtype.kind in "iuf" and kind.fill_value == 0
+        for kind in frame.dtypes
+    )
+
+
 def _frame_dtype(array: np.ndarray) -> type | None:
     return object if array.dtype.kind in "OSU" else None
 
@@ -57,7 +66,8 @@ def _from_rows(rows: list[Any] | tuple[Any, ...]) -> np.ndarray:
             )
         if len(row) != len(rows[0]):
             raise ValueError(
-                f"rows differ in length: row {number} has {len(row)} cells, row 0 has {len(rows[0])}"
+                f"rows differ in length: row {number} has {len(row)} cells, "
+                f"row 0 has {len(rows[0])}"
             )
     return np.array(rows, dtype=object) if rows else np.empty((0, 0))
 

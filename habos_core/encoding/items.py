@@ -1,6 +1,7 @@
 """A table as a sparse matrix of rows by items. An item is one category of one column."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -56,7 +57,11 @@ class Items:
 def binary_matrix(indices: np.ndarray, indptr: np.ndarray, width: int) -> sparse.csr_array:
     # One index type for all tables means that every kernel compiles once.
     kind = np.int32 if max(len(indices), width) < 2**31 else np.int64
-    entries = (np.ones(len(indices), np.int8), indices.astype(kind, copy=False), indptr.astype(kind))
+    entries = (
+        np.ones(len(indices), np.int8),
+        indices.astype(kind, copy=False),
+        indptr.astype(kind),
+    )
     return sparse.csr_array(entries, shape=(len(indptr) - 1, width))
 
 
@@ -77,11 +82,16 @@ def category_codes(cells: pd.Series) -> tuple[np.ndarray, list[str | None]]:
     """Each cell's place among the column's categories: in text order, then None for missing."""
     if cells.dtype == object and pd.api.types.infer_dtype(cells) not in ("string", "integer"):
         cells = cells.map(category_text, na_action="ignore")  # Python would equate True and 1
-    codes, values = cells.array.factorize()
+    if isinstance(array := cells.array, pd.Categorical):
+        codes, values = array.codes, array.categories.tolist()
+    else:
+        codes, values = array.factorize()
     texts = [category_text(value) for value in values]
-    names: list[str | None] = [*sorted(set(texts))]
+    is_used = np.zeros(len(texts) + 1, bool)
+    is_used[codes] = True
+    names: list[str | None] = [*sorted(set(compress(texts, is_used)))]
     place = {name: number for number, name in enumerate(names)}
-    places = np.array([*(place[text] for text in texts), len(names)], np.int32)
+    places = np.array([*(place.get(text, 0) for text in texts), len(names)], np.int32)
     return places[codes], [*names, None] if (codes < 0).any() else names
 
 

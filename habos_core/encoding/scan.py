@@ -11,7 +11,7 @@ import numpy as np
 
 from habos_core.encoding.bitsets import bit, count_united_columns, toggle_columns
 from habos_core.encoding.vectors import Vectors, sfd_key
-from habos_core.runtime.blocks import BLOCK_BITS, BLOCK_WORDS, any_bit, load, store, zero_blocks
+from habos_core.runtime.blocks import BLOCK_BITS, LANES, any_bit, load, store, zero_blocks
 from habos_core.runtime.kernel import inlined, popcount
 
 NOBODY = -1
@@ -34,7 +34,7 @@ def new_scratch(vectors: Vectors) -> Scratch:
     depth = max(REGISTER_PLANES, most_items.bit_length())
     return Scratch(
         offsets=np.empty(most_items + ADDER_INPUTS, np.int64),
-        rare_planes=zero_blocks(depth, len(vectors.live) // BLOCK_WORDS),
+        rare_planes=zero_blocks(depth, len(vectors.live) // LANES),
         planes=zero_blocks(depth, 1),
         hopeful=zero_blocks(1, 1)[0],
         spread=np.zeros(vectors.used.n_words, np.uint64),
@@ -59,7 +59,7 @@ def _count_block(
     ones, twos, fours = load(rare, word), load(rare, width + word), load(rare, 2 * width + word)
     eights, sixteens = load(rare, 3 * width + word), load(rare, 4 * width + word)
     for level in range(REGISTER_PLANES, depth):
-        store(planes, level * BLOCK_WORDS, load(rare, level * width + word))
+        store(planes, level * LANES, load(rare, level * width + word))
     for batch in range(addends // ADDER_INPUTS):
         i = batch * ADDER_INPUTS
         b0, b1 = load(bitmaps, at[i] + word), load(bitmaps, at[i + 1] + word)
@@ -77,8 +77,8 @@ def _count_block(
         carry, sixteens = carry & sixteens, carry ^ sixteens
         level = REGISTER_PLANES
         while level < depth and any_bit(carry):
-            plane = load(planes, level * BLOCK_WORDS)
-            store(planes, level * BLOCK_WORDS, plane ^ carry)
+            plane = load(planes, level * LANES)
+            store(planes, level * LANES, plane ^ carry)
             carry = plane & carry
             level += 1
     return ones, twos, fours, eights, sixteens
@@ -92,7 +92,7 @@ def _at_least(low_planes: Any, planes: np.ndarray, depth: int, count: int, allow
         plane = low_planes[level]
         enough = (enough & plane) if count >> level & 1 else (enough | plane)
     for level in range(REGISTER_PLANES, depth):
-        plane = load(planes, level * BLOCK_WORDS)
+        plane = load(planes, level * LANES)
         enough = (enough & plane) if count >> level & 1 else (enough | plane)
     return enough & allowed
 
@@ -153,7 +153,7 @@ def _search_word(
     while remaining:
         leaders, a = remaining, 0
         for level in range(depth - 1, -1, -1):
-            ahead = leaders & scratch.planes[level, word % BLOCK_WORDS]
+            ahead = leaders & scratch.planes[level, word % LANES]
             leaders, a = (ahead if ahead else leaders), 2 * a + (1 if ahead else 0)
         bound = sfd_key(a, columns - a, size + vectors.largest[word])
         if bound > best:
@@ -195,18 +195,21 @@ def best_partner(
     for block in range(start // BLOCK_BITS, (stop - 1) // BLOCK_BITS + 1):
         size = vectors.size[cluster] + vectors.largest_in_block[block]
         if needed_for != (size, best):
-            needed, needed_for = _needed_count(vectors.used.count[cluster], size, best), (size, best)
+            needed, needed_for = (
+                _needed_count(vectors.used.count[cluster], size, best),
+                (size, best),
+            )
         if needed > len(items):
             continue
-        first = block * BLOCK_WORDS
+        first = block * LANES
         low_planes = _count_block(vectors.bitmaps, first, addends, depth, scratch)
         hopeful = _at_least(low_planes, scratch.planes, depth, needed, load(allowed, first))
         if not any_bit(hopeful):
             continue
         store(scratch.hopeful, 0, hopeful)
         for level in range(REGISTER_PLANES):
-            store(scratch.planes, level * BLOCK_WORDS, low_planes[level])
-        for word in range(max(first, start >> 6), min(first + BLOCK_WORDS, (stop + 63) >> 6)):
+            store(scratch.planes, level * LANES, low_planes[level])
+        for word in range(max(first, start >> 6), min(first + LANES, (stop + 63) >> 6)):
             remaining = scratch.hopeful[word - first]
             if not remaining:
                 continue

@@ -17,7 +17,7 @@ from habos_core.encoding.bitsets import (
     used_columns,
 )
 from habos_core.encoding.items import Items
-from habos_core.runtime.blocks import BLOCK_BITS, BLOCK_WORDS, zero_blocks
+from habos_core.runtime.blocks import BLOCK_BITS, LANES, zero_blocks
 from habos_core.runtime.kernel import inlined
 
 # Infinite unions are ordered by e / |X|. Scaling by a power of two keeps that order exact and
@@ -111,8 +111,8 @@ def merge(vectors: Vectors, kept: int, gone: int) -> None:
     vectors.live[gone >> 6] &= ~bit(gone)
     for word in (kept >> 6, gone >> 6):
         vectors.largest[word] = _largest(vectors.size, word, 64)
-        block = word // BLOCK_WORDS
-        vectors.largest_in_block[block] = _largest(vectors.largest, block, BLOCK_WORDS)
+        block = word // LANES
+        vectors.largest_in_block[block] = _largest(vectors.largest, block, LANES)
 
 
 @inlined

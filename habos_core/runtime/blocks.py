@@ -1,4 +1,7 @@
-"""A 512-bit value for kernels, with &, | and ^. LLVM maps it to the CPU's widest registers."""
+"""Blocks of eight words or floats for kernels. LLVM maps them to the CPU's widest registers.
+
+Words have &, | and ^; floats have +, - and *.
+"""
 
 import operator
 from typing import Any
@@ -8,71 +11,89 @@ from llvmlite import ir
 from numba.core import types
 from numba.extending import intrinsic, models, overload, register_model
 
-BLOCK_WORDS = 8
-BLOCK_BITS = 64 * BLOCK_WORDS
-_VECTOR = ir.VectorType(ir.IntType(64), BLOCK_WORDS)
+LANES = 8
+BLOCK_BITS = 64 * LANES
 
 
 class BlockType(types.Type):
-    pass
+    def __init__(self, element: Any) -> None:
+        self.element = element
+        super().__init__(f"habos_block({element})")
 
 
-_BLOCK = BlockType("habos_block")
-register_model(BlockType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+@register_model(BlockType)
+class BlockModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, block: BlockType) -> None:
+        element = manager.lookup(block.element).get_value_type()
+        super().__init__(manager, block, ir.VectorType(element, LANES))
 
 
-def zero_blocks(rows: int, blocks: int) -> np.ndarray:
-    """Rows of words that start on a cache line, so that no block straddles two."""
-    count = rows * blocks * BLOCK_WORDS
-    memory = np.zeros(count + BLOCK_WORDS, np.uint64)
-    skip = -memory.ctypes.data // 8 % BLOCK_WORDS
-    return memory[skip : skip + count].reshape(rows, -1)
+def zero_blocks(rows: int, blocks: int, dtype: type = np.uint64) -> np.ndarray:
+    """Rows that start on a cache line, so that no block straddles two."""
+    count = rows * blocks * LANES
+    memory: np.ndarray = np.zeros(count + LANES, dtype)
+    skip = -memory.ctypes.data // 8 % LANES
+    return memory[skip : skip + count].reshape(rows, blocks * LANES)
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    words = context.make_array(signature.args[0])(context, builder, args[0]).data
-    return builder.bitcast(builder.gep(words, [args[1]]), _VECTOR.as_pointer())
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    vector = context.get_value_type(BlockType(signature.args[0].dtype))
+    return builder.bitcast(builder.gep(data, [args[1]]), vector.as_pointer())
 
 
 @intrinsic
-def _load(_context: Any, words: Any, _offset: Any) -> Any:
+def load(_context: Any, array: Any, _offset: Any) -> Any:
+    """The offset counts elements from the start of a contiguous array, whatever its shape."""
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, signature, args), align=8)
 
-    return _BLOCK(words, types.int64), emit
+    return BlockType(array.dtype)(array, types.int64), emit
 
 
 @intrinsic
-def _store(_context: Any, words: Any, _offset: Any, _value: Any) -> Any:
+def store(_context: Any, array: Any, _offset: Any, block: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.store(args[2], _address(context, builder, signature, args), align=8)
 
-    return types.void(words, types.int64, _BLOCK), emit
+    return types.void(array, types.int64, block), emit
 
 
 @intrinsic
-def _any_bit(_context: Any, _value: Any) -> Any:
+def any_bit(_context: Any, block: Any) -> Any:
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        lanes = builder.icmp_unsigned("!=", args[0], _VECTOR(None))
-        mask = ir.IntType(BLOCK_WORDS)
+        lanes = builder.icmp_unsigned("!=", args[0], args[0].type(None))
+        mask = ir.IntType(LANES)
         return builder.icmp_unsigned("!=", builder.bitcast(lanes, mask), mask(0))
 
-    return types.boolean(_BLOCK), emit
+    return types.boolean(block), emit
+
+
+@intrinsic
+def maximum(_context: Any, block: Any, _other: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *args), *args)
+
+    return block(block, block), emit
 
 
 def _define(operation: Any, instruction: str) -> None:
     @intrinsic
-    def apply(_context: Any, _x: Any, _y: Any) -> Any:
-        return _BLOCK(_BLOCK, _BLOCK), lambda _c, ir, _s, args: getattr(ir, instruction)(*args)
+    def apply(_context: Any, block: Any, _other: Any) -> Any:
+        return block(block, block), lambda _c, out, _s, args: getattr(out, instruction)(*args)
 
-    overload(operation)(lambda x, y: (lambda x, y: apply(x, y)) if x == y == _BLOCK else None)
+    @overload(operation)
+    def for_blocks(x: Any, y: Any) -> Any:
+        def implementation(x: Any, y: Any) -> Any:
+            return apply(x, y)
+
+        return implementation if isinstance(x, BlockType) and x == y else None
 
 
 _define(operator.and_, "and_")
 _define(operator.or_, "or_")
 _define(operator.xor, "xor")
-
-# `offset` counts words from the start of a contiguous array, whatever its shape.
-load: Any = _load  # (words, offset) -> block
-store: Any = _store  # (words, offset, block)
-any_bit: Any = _any_bit  # (block) -> bool
+_define(operator.add, "fadd")
+_define(operator.sub, "fsub")
+_define(operator.mul, "fmul")

@@ -19,9 +19,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def _cache_folder() -> str:
     """One folder per state of all kernels: numba alone misses edits to a kernel's callees."""
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].glob("*/*.py")))
-    digest = hashlib.sha256(b"".join(filter(re.compile(rb"@kernel|@inlined|@intrinsic").search, sources)))
-    base = numba.config.CACHE_DIR or platformdirs.user_cache_path("habos") / "kernels"  # type: ignore[attr-defined]
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
+    digest = hashlib.sha256(
+        b"".join(filter(re.compile(rb"@kernel|@inlined|@intrinsic").search, sources))
+    )
+    base = numba.config.CACHE_DIR or platformdirs.user_cache_path("habos") / "kernels"
     return str(Path(base, digest.hexdigest()[:16]))
 
 

@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextvars import ContextVar
+from functools import partial
+from threading import Event
 from typing import TypeVar
 
 import joblib
@@ -13,6 +16,8 @@ Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
 PAIRS_PER_PIECE = 20_000_000
+
+_abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
 
 
 def thread_count() -> int:
@@ -33,13 +38,27 @@ def row_ranges(rows: int, step: int) -> list[tuple[int, int]]:
 def map_in_threads(
     work: Callable[[Piece], Result], pieces: Sequence[Piece], stage: str
 ) -> list[Result]:
+    """Results in the order of the pieces. A call from within a piece stays in its thread."""
+    if (abandoned := _abandoned.get()) is not None:
+        return [_work_unless(abandoned, work, piece) for piece in pieces]
     threads = thread_count() if len(pieces) > 1 else 1
-    results = []
-    pool = ThreadPoolExecutor(threads)
+    pool, abandoned, results = ThreadPoolExecutor(threads), Event(), []
     try:
-        for result in (pool.map if threads > 1 else map)(work, pieces):
+        run = partial(_work_unless, abandoned, work)
+        for result in (pool.map if threads > 1 else map)(run, pieces):
             results.append(result)
             progress.advance(stage, len(results) / len(pieces))
     finally:
+        abandoned.set()
         pool.shutdown(wait=False, cancel_futures=True)
     return results
+
+
+def _work_unless(abandoned: Event, work: Callable[[Piece], Result], piece: Piece) -> Result:
+    if abandoned.is_set():
+        raise CancelledError
+    token = _abandoned.set(abandoned)
+    try:
+        return work(piece)
+    finally:
+        _abandoned.reset(token)
