@@ -1,0 +1,108 @@
+"""A study's data sets: from the catalogue, a local file, a URL or a planted recipe."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+import yaml
+from pydantic import Field, field_validator, model_validator
+
+from habos_core.data.download import copy_file, download, file_name
+from habos_core.data.files import sha256_of
+from habos_core.data.planted import Planted
+from habos_core.data.read import format_of, read_source
+from habos_core.data.reader.options import Reading
+from habos_core.data.reader.source import Source
+from habos_core.data.roles import Prepared, Roles, prepare
+
+FOLDER = Path(__file__).parent
+
+
+@cache
+def catalogue() -> dict[str, dict[str, Any]]:
+    return dict(yaml.safe_load((FOLDER / "catalogue.yaml").read_bytes()))
+
+
+def bundled_file(name: str) -> Path:
+    return FOLDER / "bundled" / f"{name}.csv"
+
+
+class Dataset(Reading, Roles):
+    name: str
+    path: str | None = None
+    url: str | None = Field(None, pattern="^https?://")
+    sha256: str | None = Field(None, pattern="^[0-9a-fA-F]{64}$")
+    planted: Planted | None = None
+    control: bool = False
+
+    @field_validator("path")
+    @classmethod
+    def _exists(cls, path: str | None) -> str | None:
+        if path is not None and not Path(path).is_file():
+            raise ValueError(f"there is no file {path!r} in {Path.cwd()}")
+        return path
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        origins = [key for key in ("path", "url", "planted") if getattr(self, key)]
+        if len(origins) > 1:
+            raise ValueError(f"give only one of {' and '.join(origins)}")
+        if self.url and not self.sha256:
+            raise ValueError("sha256 must be given with a url")
+        if not origins and self.name not in catalogue():
+            raise ValueError(
+                f"{self.name!r} needs a path, a url or a planted recipe, as it is not in the "
+                f"catalogue: {', '.join(catalogue())}"
+            )
+        return self
+
+    @property
+    def entry(self) -> dict[str, Any]:
+        """What the catalogue says; nothing for a user's own data set."""
+        return {} if self.path or self.url or self.planted else catalogue()[self.name]
+
+    def origin(self) -> dict[str, Any]:
+        """The arguments of `fetch`; none for a local or planted data set."""
+        if url := self.url or self.entry.get("url"):
+            return {"url": url, "sha256": (self.sha256 or self.entry["sha256"]).lower()}
+        if self.entry:
+            return {"bundled": self.name, "sha256": sha256_of(bundled_file(self.name))}
+        return {}
+
+    def load(self, file: Path | None) -> Prepared:
+        if self.planted:
+            table, groups = self.planted.draw()
+            return Prepared(table, list(table), table[[]], pd.Series(groups), {}, {}, [])
+        assert file is not None
+        if (expected := self.origin().get("sha256", self.sha256)) and sha256_of(
+            file
+        ) != expected.lower():
+            advice = "" if self.path else ": it is corrupt. Delete it and run again"
+            raise ValueError(f"{file} does not match its sha256{advice}")
+        settings = self.model_copy()
+        if self.url:
+            settings.format = self.format or format_of(file_name(self.url))
+        if self.entry:
+            settings.header, settings.keep_case = "url" not in self.entry, True
+            settings.label = self.label or self.entry["label"]
+            settings.ignore = [*self.ignore, *self.entry.get("ignore", [])]
+        source = read_source(file, settings)
+        if self.entry:
+            _spread_letters(source, self.entry.get("letters"))
+            settings.categorical = list(source.table)
+        prepared = prepare(source, settings)
+        prepared.notes[:0] = source.notes
+        return prepared
+
+
+def fetch(target: str, sha256: str, url: str | None = None, bundled: str = "") -> None:
+    copy_file(download(url, sha256) if url else bundled_file(bundled), target)
+
+
+def _spread_letters(source: Source, column: str | None) -> None:
+    if column:
+        letters = np.array([list(text) for text in source.table.pop(column)], object)
+        spread = pd.DataFrame(letters, columns=[f"p{i + 1}" for i in range(letters.shape[1])])
+        source.table = source.table.join(spread.astype("category"))
