@@ -1,0 +1,36 @@
+"""The encode stage: stores a data set's columns apart from its classes, and describes it."""
+
+from pathlib import Path
+
+import numpy as np
+
+from habos_core.data.datasets import Dataset
+from habos_core.data.files import json_text, sha256_of, write_text, writing
+from habos_core.encoding.items import category_codes
+from habos_core.study.table_store import save_table
+
+
+def encode_dataset(
+    dataset: Dataset, file: str | None, table_path: str, classes_path: str, about_path: str
+) -> None:
+    try:
+        prepared = dataset.load(Path(file) if file else None)
+    except ValueError as error:
+        raise ValueError(f"data set {dataset.name!r}: {error}") from None
+    rows, columns = prepared.features.shape
+    classes = np.full(rows, -1)
+    if prepared.classes is not None:
+        classes = np.where(prepared.classes.isna(), -1, category_codes(prepared.classes)[0])
+    save_table(table_path, prepared.features)
+    with writing(classes_path) as draft:
+        np.save(draft, classes)
+    about = {
+        "dataset": dataset.name,
+        "rows": rows,
+        "columns": columns,
+        "true_k": int(classes.max()) + 1 or None,
+        "sha256": sha256_of(file or table_path),
+        "credit": dataset.entry.get("credit", ""),
+        "decisions": prepared.notes,
+    }
+    write_text(about_path, json_text(about))

@@ -1,0 +1,91 @@
+"""One method on one table: the interface that every method comes in through."""
+
+import inspect
+import random
+import time
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from habos_core.encoding.inputs import Table, as_label_codes
+from habos_core.study import plugins
+from habos_core.study.sweep import by_silhouette
+from habos_core.study.table_store import as_input, in_order
+from habos_core.study.worker import Refusal
+
+
+class Fitter:
+    def __init__(self, reference: str, form: str, table: Table, max_clusters: int) -> None:
+        self._code = plugins.load(reference)
+        self._defaults = plugins.parameters(self._code)
+        self._table, self._max_clusters = table, max_clusters
+        try:
+            self._input = as_input(table, form)
+        except ValueError as error:
+            raise Refusal(error) from None
+        # Our own estimators raise ValueError for input they decline; from others it may be a bug.
+        self._declines = (ValueError,) if reference.startswith("habos_core.") else ()
+
+    def parameters(self) -> list[str]:
+        return list(self._defaults)
+
+    def fit(
+        self, params: dict[str, Any], seed: int, with_levels: bool = False
+    ) -> tuple[np.ndarray, float, list[np.ndarray]]:
+        """Cluster the rows in the order that `seed` gives.
+
+        Returns the labels, the seconds and the labels of each level, in the table's own order.
+        """
+        order = np.random.default_rng(seed).permutation(self._table.shape[0])
+        X = in_order(self._input, order)
+        offered = {"random_state": seed, "seed": seed, "max_clusters": self._max_clusters}
+        params = {key: value for key, value in offered.items() if key in self._defaults} | params
+        random.seed(seed)
+        np.random.seed(seed)  # noqa: NPY002 - for methods that use the global generator
+        start = time.perf_counter()
+        try:
+            fitted = self._choose_and_fit(X, params, order)
+        except self._declines as error:
+            raise Refusal(error) from None
+        seconds, back = time.perf_counter() - start, np.argsort(order)
+        levels = []
+        if with_levels and hasattr(fitted, "cut") and hasattr(fitted, "scores_"):
+            ks = [k for k in fitted.scores_.index if 2 <= k <= self._max_clusters]
+            levels = [_labels_of(fitted.cut(k), len(order))[back] for k in ks]
+        return _labels_of(fitted, len(order))[back], seconds, levels
+
+    def _choose_and_fit(self, X: Any, params: dict[str, Any], order: np.ndarray) -> Any:
+        chooses = self._defaults.get("n_clusters") is None or "max_clusters" in self._defaults
+        if chooses or "n_clusters" in params:
+            return self._call(X, params)
+        return by_silhouette(
+            lambda k: _labels_of(self._call(X.copy(), params | {"n_clusters": k}), len(order)),
+            in_order(self._table, order),
+            self._max_clusters,
+        )
+
+    def _call(self, X: Any, params: dict[str, Any]) -> Any:
+        if not inspect.isclass(self._code):
+            return self._code(X, **deepcopy(params))
+        model: Any = self._code(**deepcopy(params))
+        if hasattr(model, "fit_predict"):
+            labels = model.fit_predict(X)
+            return model if getattr(model, "labels_", None) is labels else labels
+        model.fit(X)
+        return model if hasattr(model, "labels_") else model.predict(X)
+
+
+def _labels_of(fitted: Any, rows: int) -> np.ndarray:
+    """Whole numbers from 0 keep their order; anything else is numbered as it appears."""
+    labels = getattr(fitted, "labels_", fitted)
+    codes = as_label_codes(labels, rows)
+    values = np.asarray(labels)
+    return np.unique(values, return_inverse=True)[1] if values.dtype.kind in "iu" else codes
+
+
+def warm_up(reference: str, form: str) -> None:
+    """Import and compile on a toy table, so that neither counts as a run's time."""
+    toy = pd.DataFrame(np.random.default_rng(0).integers(3, size=(4, 6)).repeat(4, axis=0))
+    Fitter(reference, form, toy, 3).fit({}, 0)

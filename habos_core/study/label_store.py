@@ -1,0 +1,54 @@
+"""The stored labels of one method on one data set: a NumPy archive with no pickle in it."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from habos_core.data.files import writing
+
+FORMAT_VERSION = 1
+
+
+@dataclass
+class Labels:
+    """`labels[i]` belongs to `runs[i]`, in the data's own row order; a failed run's are -1.
+
+    Records with `is_level` are no runs: they are the other levels of a run on the first order.
+    """
+
+    job: str  # identifies the data, the code and the settings
+    runs: list[dict[str, Any]] = field(default_factory=list)
+    labels: list[np.ndarray] = field(default_factory=list)
+
+    def add(self, run: dict[str, Any], labels: np.ndarray) -> None:
+        self.runs.append(run)
+        self.labels.append(labels.astype(np.min_scalar_type(-2 - int(labels.max()))))
+
+    def save(self, path: str | Path) -> None:
+        about = json.dumps({"version": FORMAT_VERSION, "job": self.job, "runs": self.runs})
+        with writing(path) as draft:
+            np.savez_compressed(draft, about=about, labels=np.stack(self.labels))
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        with np.load(path) as archive:
+            about = json.loads(archive["about"].item())
+            if about["version"] > FORMAT_VERSION:
+                raise ValueError(f"{path} was written by a newer habos. Upgrade, or delete it")
+            return cls(about["job"], about["runs"], list(archive["labels"]))
+
+
+def set_aside_path(path: str | Path) -> Path:
+    """Where a job's labels wait while its failed runs are retried."""
+    return Path(path).with_suffix(".before-retry")
+
+
+def set_aside_if_failed(path: Path) -> int:
+    """Make the job run again if any of its runs failed. Returns how many did."""
+    failed = sum(run["status"] != "ok" for run in Labels.load(path).runs)
+    if failed:
+        path.replace(set_aside_path(path))
+    return failed

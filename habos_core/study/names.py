@@ -1,0 +1,22 @@
+"""Names from a config, and the file names that stand for them."""
+
+import hashlib
+import re
+
+
+def check_name(name: str) -> str:
+    if name != name.strip() or not name or not name.isprintable():
+        raise ValueError(f"{name!r} must be printable text with no space at either end")
+    if re.search(r"[/\\]|^\.", name):
+        raise ValueError(f"{name!r} must not hold a slash or start with a dot")
+    if len(name.encode()) > 120:
+        raise ValueError(f"{name[:20]!r}... is longer than 120 bytes")
+    return name
+
+
+def slug(name: str) -> str:
+    """Safe in a path, a shell, a wildcard and a Slurm job name. Plain names stay as they are."""
+    plain = re.sub(r"[^A-Za-z0-9_-]+", "_", name).strip("_-")
+    return (
+        name if plain == name else f"{plain or 'x'}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    )

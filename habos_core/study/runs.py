@@ -1,0 +1,96 @@
+"""The cluster stage: every run of one method on one data set."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from habos_core.data.files import read_json, sha256_of
+from habos_core.study.label_store import Labels, set_aside_path
+from habos_core.study.worker import Worker
+
+Record = dict[str, Any]
+RUN_KEY = ("encoding", "params", "k_mode", "order")
+
+
+def order_seed(study_seed: int, dataset: str, order: int) -> int:
+    """The same for every method, and unmoved by other data sets."""
+    digest = hashlib.sha256(f"{study_seed}/{dataset}/{order}".encode()).digest()
+    return int.from_bytes(digest[:4]) >> 1
+
+
+def run_job(
+    job: Record, code_hash: str, table_path: str, about_path: str, timeout: float, output: str
+) -> None:
+    about = read_json(about_path)
+    identity = json.dumps([job, code_hash, sha256_of(table_path), about["true_k"]], sort_keys=True)
+    stored = Labels(hashlib.sha256(identity.encode()).hexdigest())
+    kept = _runs_before_retry(output, stored.job)
+
+    def setup() -> object:
+        # Only the child imports pandas, numba and the method.
+        from habos_core.study.fitting import Fitter, warm_up
+        from habos_core.study.table_store import load_table
+
+        if job["built_in"]:
+            warm_up(job["reference"], job["input"])
+        return Fitter(job["reference"], job["input"], load_table(table_path), job["max_clusters"])
+
+    with Worker(setup, timeout) as worker:
+        takes = worker.call("parameters").value or []
+        for run, params in _plan(job, takes, about["true_k"]):
+            if earlier := kept.get(_key(run)):
+                for record, labels in earlier:
+                    stored.add(record, labels)
+                continue
+            with_levels = run["order"] == 0 and run["k_mode"] == "chosen"
+            status, reason, fit = worker.call("fit", params, run["seed"], with_levels)
+            labels, seconds, levels = fit or (np.full(about["rows"], -1), None, [])
+            run |= {"status": status, "reason": reason, "seconds": seconds}
+            stored.add(run | {"is_level": False}, labels)
+            for level in levels:
+                stored.add(run | {"is_level": True}, level)
+    stored.save(output)
+    set_aside_path(output).unlink(missing_ok=True)
+
+
+def _plan(job: Record, takes: list[str], true_k: int | None) -> Iterator[tuple[Record, Record]]:
+    """Each run's record, and the parameters that its method is called with."""
+    for setting in job["settings"]:
+        modes = [
+            mode for mode in job["k"] if mode == "chosen" or (true_k and "n_clusters" in takes)
+        ]
+        if setting.get("n_clusters") is not None:
+            modes = ["fixed"]
+        encodings = job["encodings"] if "absent" in takes else [""]
+        if "absent" in takes and "absent" in setting:
+            encodings = [setting["absent"] if setting["absent"] in ("zero", "mode", "none") else ""]
+        for encoding, mode, order in product(encodings, modes or ["chosen"], range(job["orders"])):
+            run = {
+                "dataset": job["dataset"],
+                "encoding": encoding,
+                "method": job["method"],
+                "params": json.dumps(setting, sort_keys=True, ensure_ascii=False),
+                "k_mode": mode,
+                "order": order,
+                "seed": order_seed(job["seed"], job["dataset"], order),
+            }
+            params = ({"absent": encoding} if encoding else {}) | setting
+            yield run, params | ({"n_clusters": true_k} if mode == "given" else {})
+
+
+def _key(run: Record) -> tuple[Any, ...]:
+    return tuple(run[name] for name in RUN_KEY)
+
+
+def _runs_before_retry(output: str, job: str) -> dict[Any, list[tuple[Record, np.ndarray]]]:
+    kept, path = defaultdict(list), set_aside_path(output)
+    if path.exists() and (before := Labels.load(path)).job == job:
+        for run, labels in zip(before.runs, before.labels, strict=True):
+            if run["status"] == "ok":
+                kept[_key(run)].append((run, labels))
+    return kept

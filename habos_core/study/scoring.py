@@ -1,0 +1,129 @@
+"""The evaluate stage: scores stored labels, so that a new index never re-clusters."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from habos_core.encoding.absent import encode
+from habos_core.encoding.inputs import Table
+from habos_core.encoding.items import Items, to_items
+from habos_core.study import columns, plugins
+from habos_core.study.label_store import Labels
+from habos_core.study.summary import summarise
+from habos_core.study.table_store import as_input, load_table
+from habos_core.study.worker import Worker
+from habos_core.validity.counts import Counts
+from habos_core.validity.dissimilarity import encoded_cvisfd
+from habos_core.validity.external import external_indices
+from habos_core.validity.internal import internal_indices
+
+# CVISFD's rivals cost rows times clusters, so they skip partitions far past any bound.
+MOST_CLUSTERS_FOR_RIVALS = 100
+FAILURE = ["dataset", "method", "encoding", "params", "k_mode", "order", "status", "reason"]
+
+
+class Scorer:
+    """Equal partitions are scored once."""
+
+    def __init__(self, table: Table, classes: np.ndarray, max_clusters: int) -> None:
+        self.table, self.classes, self.items = table, classes, to_items(table)
+        self.most_clusters = max(MOST_CLUSTERS_FOR_RIVALS, max_clusters)
+        self.partitions: dict[str, np.ndarray] = {}
+        self.scores, self.cvisfd = cache(self._scores), cache(self._cvisfd)
+        self._encoded = cache(self._encode)
+
+    def register(self, labels: np.ndarray) -> str:
+        codes = pd.factorize(labels)[0].astype(np.int32)
+        key = hashlib.sha256(codes.tobytes()).hexdigest()[:16]
+        self.partitions.setdefault(key, codes)
+        return key
+
+    def _scores(self, key: str) -> dict[str, float]:
+        labels = self.partitions[key]
+        scores: dict[str, float] = {"n_clusters": int(labels.max()) + 1}
+        if self.classes.max() >= 0:
+            scores |= external_indices(self.classes, labels)
+        if scores["n_clusters"] <= self.most_clusters:
+            scores |= internal_indices(Counts(self.items, labels))
+        return scores
+
+    def _encode(self, encoding: str) -> Items:
+        return encode(self.table, "zero" if self.items.unlisted_is_zero else encoding, True)[0]
+
+    def _cvisfd(self, key: str, encoding: str) -> float:
+        labels = self.partitions[key].astype(np.int64)
+        if not labels.any():
+            return np.nan
+        return encoded_cvisfd(self._encoded(encoding), labels, np.ones(len(labels)))
+
+
+class UsersIndex:
+    def __init__(self, index: dict[str, Any], table: Table) -> None:
+        self._code: Callable[..., Any] = partial(plugins.load(index["use"]), **index["params"])
+        self._input = as_input(table, index["input"])
+
+    def score(self, labels: np.ndarray) -> float:
+        return float(self._code(self._input.copy(), labels.astype(int)))
+
+
+def score_job(
+    settings: dict[str, Any], table_path: str, classes_path: str, labels_path: str, timeout: float
+) -> dict[str, pd.DataFrame]:
+    """The runs, their summary, the failures, and the candidates that indices choose among."""
+    stored, classes = Labels.load(labels_path), np.load(classes_path)
+    scorer = Scorer(load_table(table_path), classes, settings["max_clusters"])
+    records, encodings = [], settings["encodings"]
+    for run, labels in zip(stored.runs, stored.labels, strict=True):
+        records.append(
+            run | {"partition": scorer.register(labels) if run["status"] == "ok" else ""}
+        )
+    own, broken = _users_scores(settings["indices"], scorer, timeout)
+    for record in records:
+        if key := record["partition"]:
+            record |= scorer.scores(key) | own[key]
+            record["cvisfd"] = scorer.cvisfd(key, record["encoding"] or encodings[0])
+    numbers = [*columns.SCORES, *columns.FURTHER, *(index["name"] for index in settings["indices"])]
+    frame = pd.DataFrame(records).reindex(columns=[*columns.RUN, *numbers, "partition", "is_level"])
+    frame["true_k"] = classes.max() + 1 or np.nan
+    frame = frame.astype(dict.fromkeys(numbers, float) | {"true_k": "Int64", "n_clusters": "Int64"})
+    runs = frame[~frame["is_level"]]
+    is_candidate = (frame["order"] == 0) & frame["n_clusters"].between(2, settings["max_clusters"])
+    candidates = frame[is_candidate.fillna(False)].drop(
+        columns=["order", "seed", "status", "reason", "seconds"]
+    )
+    for encoding in encodings:
+        values = [scorer.cvisfd(key, encoding) for key in candidates["partition"]]
+        candidates[f"cvisfd_{encoding}"] = np.array(values, float)
+    failures = [run | {"index": ""} for run in records if run["status"] != "ok"]
+    failures += [run | each for run in records for each in broken.get(run["partition"], [])]
+    return {
+        "runs": runs.drop(columns=["partition", "is_level"]),
+        "summary": summarise(
+            runs, scorer.partitions, settings["max_clusters"], settings["has_grid"]
+        ),
+        "candidates": candidates,
+        "failures": pd.DataFrame(failures, columns=[*FAILURE, "index"]),
+    }
+
+
+def _users_scores(
+    indices: list[dict[str, Any]], scorer: Scorer, timeout: float
+) -> tuple[dict[str, dict[str, float]], dict[str, list[dict[str, str]]]]:
+    """By partition: each index's score, and its failures."""
+    scores: dict[str, dict[str, float]] = {key: {} for key in scorer.partitions}
+    failures: dict[str, list[dict[str, str]]] = {key: [] for key in scorer.partitions}
+    for index in indices:
+        with Worker(partial(UsersIndex, index, scorer.table), timeout) as worker:
+            for key, labels in scorer.partitions.items():
+                if not labels.any():
+                    continue
+                status, reason, scores[key][index["name"]] = worker.call("score", labels)
+                if status != "ok":
+                    failures[key].append(
+                        {"index": index["name"], "status": status, "reason": reason}
+                    )
+    return scores, failures

@@ -1,0 +1,19 @@
+# All orders of one data set and method share a job, because starting one costs more than most runs.
+rule cluster:
+    input:
+        table=rules.encode.output.table,
+        about=rules.encode.output.about,
+    output:
+        f"{OUT}/labels/{{dataset}}/{{method}}.npz",
+    log:
+        f"{OUT}/logs/cluster/{{dataset}}/{{method}}.log",
+    conda:
+        "../envs/habos.yaml"
+    threads: STUDY.threads
+    params:
+        job=lambda wildcards: STUDY.job(DATASETS[wildcards.dataset], METHODS[wildcards.method]),
+        code=lambda wildcards: source_hash(
+            "habos_core.study.runs", METHODS[wildcards.method].reference
+        ),
+    script:
+        "../scripts/cluster.py"

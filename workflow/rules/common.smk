@@ -1,0 +1,64 @@
+import os
+import sys
+
+from habos_core.study.config import load_study
+from habos_core.study.job_log import MISTAKE_MARK
+from habos_core.study.names import slug
+from habos_core.study.outputs import TABLE_FORMATS, closing_message, figure_names
+from habos_core.study.sources import source_hash
+
+try:
+    STUDY = load_study(config)
+except ValueError as error:
+    # Snakemake would bury an exception's message under a traceback.
+    print(f"{MISTAKE_MARK}{error}", file=sys.stderr, flush=True)
+    os._exit(2)
+
+OUT = f"results/{STUDY.name}"
+DATASETS = {slug(dataset.name): dataset for dataset in STUDY.datasets}
+METHODS = {slug(method.name): method for method in STUDY.methods}
+SCORE_KINDS = ["runs", "summary", "candidates", "failures"]
+FRAMES = {name: f"{OUT}/frames/{name}.parquet" for name in [*TABLE_FORMATS, "variants"]}
+TABLES = [f"{OUT}/tables/{name}.{kind}" for name in TABLE_FORMATS for kind in TABLE_FORMATS[name]]
+FIGURES = figure_names(STUDY)
+CAPTIONS = {name: f"{workflow.basedir}/workflow/report/{name}.rst" for name in FIGURES}
+
+
+wildcard_constraints:
+    dataset=r"[\w-]+",
+    method=r"[\w-]+",
+
+
+def final_targets():
+    return [*TABLES, *figure_files("pdf").values(), f"{OUT}/report.html"]
+
+
+def figure_files(kind):
+    return {name: f"{OUT}/figures/{name}.{kind}" for name in FIGURES}
+
+
+def data_files(name):
+    return [f"{OUT}/data/{dataset}/{name}" for dataset in DATASETS]
+
+
+def source_file(wildcards):
+    dataset = DATASETS[wildcards.dataset]
+    if dataset.planted:
+        return []
+    return [dataset.path or f"{OUT}/data/{wildcards.dataset}/source"]
+
+
+def scoring_settings(wildcards):
+    return {
+        "has_grid": bool(METHODS[wildcards.method].grid),
+        **STUDY.model_dump(include={"max_clusters", "encodings", "indices"}),
+    }
+
+
+def table_settings(_wildcards):
+    return {
+        "controls": [dataset.name for dataset in STUDY.datasets if dataset.control],
+        "directions": {index.name: index.direction for index in STUDY.indices},
+        "order": [list(DATASETS), list(METHODS)],
+        **STUDY.model_dump(include={"seed", "encodings"}),
+    }

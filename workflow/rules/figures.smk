@@ -1,0 +1,22 @@
+rule figures:
+    input:
+        **FRAMES,
+        tables=data_files("table.npz"),
+        classes=data_files("classes.npy"),
+        abouts=data_files("about.json"),
+    output:
+        *figure_files("pdf").values(),
+        *figure_files("csv").values(),
+        **{
+            name: report(png, caption=CAPTIONS[name], category="Figures")
+            for name, png in figure_files("png").items()
+        },
+    log:
+        f"{OUT}/logs/figures.log",
+    conda:
+        "../envs/habos.yaml"
+    params:
+        encoding=STUDY.encodings[0],
+        code=source_hash("habos_core.study.illustrations", "habos_core.report.figures"),
+    script:
+        "../scripts/figures.py"

@@ -1,0 +1,19 @@
+rule report_page:
+    input:
+        **FRAMES,
+        figures=figure_files("png").values(),
+        captions=CAPTIONS.values(),
+        abouts=data_files("about.json"),
+    output:
+        page=report(f"{OUT}/report.html", category="Report"),
+        provenance=f"{OUT}/provenance.json",
+    log:
+        f"{OUT}/logs/report.log",
+    conda:
+        "../envs/habos.yaml"
+    params:
+        config=lambda _: STUDY.model_dump(exclude_defaults=True),
+        methods=lambda _: {each.name: source_hash(each.reference) for each in STUDY.methods},
+        code=source_hash("habos_core.study.provenance", "habos_core.report.study_page"),
+    script:
+        "../scripts/report.py"

@@ -1,0 +1,5 @@
+from habos_core.data.datasets import fetch
+from habos_core.study.job_log import logged
+
+with logged(snakemake.log[0]):
+    fetch(snakemake.output[0], **snakemake.params.origin)
