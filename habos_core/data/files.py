@@ -1,11 +1,13 @@
 """Writes files whole or not at all, and keeps users' text from acting as a formula."""
 
+import errno
 import hashlib
 import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,22 +20,63 @@ FORMULA = re.compile(r"(?![+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\Z)\s*[=+\-@].", 
 @contextmanager
 def writing(path: str | Path) -> Iterator[Path]:
     """Yields a draft beside `path`, which replaces it only if the block succeeds."""
-    path = Path(path)
+    path = Path(path).absolute()
     draft = path.with_name(f".{os.getpid()}.{path.name}")
     try:
+        if path.is_dir():
+            raise OSError(errno.EISDIR, "it is a folder")
         path.parent.mkdir(parents=True, exist_ok=True)
         yield draft
         draft.replace(path)
     except OSError as error:
-        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+        name = path if error.filename in (None, str(draft)) else error.filename
+        raise OSError(error.errno, error.strerror or str(error), str(name)) from None
     finally:
         if os.path.lexists(draft):
             draft.unlink()
 
 
+def write_texts(texts: dict[Path, str]) -> None:
+    """No file is replaced until all are written."""
+    with ExitStack() as drafts:
+        for path, text in texts.items():
+            drafts.enter_context(writing(path)).write_text(text, "utf-8", "backslashreplace", "")
+
+
 def write_text(path: str | Path, text: str) -> None:
-    with writing(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+    write_texts({Path(path): text})
+
+
+def check_not_input(outputs: list[Path], inputs: list[Path]) -> None:
+    for output, source in product(outputs, inputs):
+        if output.exists() and source.exists() and output.samefile(source):
+            raise ValueError(
+                f"{output} is an input, and would be overwritten. Choose another --out"
+            )
+
+
+@contextmanager
+def folder_lock(folder: Path) -> Iterator[None]:
+    """Refuses a second run in the folder. The lock ends with its process, however that ends."""
+    import filelock
+
+    folder = folder.absolute()
+    if folder.is_file():
+        raise ValueError(f"{folder} is a file, where a folder is needed")
+    is_new, path = not folder.exists(), folder / ".habos.lock"
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        held = filelock.FileLock(path).acquire(blocking=False)
+    except filelock.Timeout:
+        raise ValueError(f"another run has locked {folder}. Wait until it ends") from None
+    try:
+        with held:
+            yield
+    finally:
+        with suppress(OSError):
+            path.unlink(missing_ok=True)
+            if is_new:
+                folder.rmdir()  # only if the run left nothing in it
 
 
 def write_frame(path: str | Path, frame: "pd.DataFrame") -> None:

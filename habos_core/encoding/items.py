@@ -95,6 +95,11 @@ def category_codes(cells: pd.Series) -> tuple[np.ndarray, list[str | None]]:
     return places[codes], [*names, None] if (codes < 0).any() else names
 
 
+def class_codes(classes: pd.Series) -> np.ndarray:
+    """-1 where the class is unknown."""
+    return np.where(classes.isna(), -1, category_codes(classes)[0])
+
+
 def to_items(table: Table) -> Items:
     return _from_frame(table) if isinstance(table, pd.DataFrame) else _from_sparse(table)
 

@@ -1,6 +1,7 @@
 """The errors that a user can mend, which get one line and no traceback."""
 
 MISTAKES = (ValueError, OSError, MemoryError)
+MISTAKE_MARK = "habos: error: "
 
 
 def describe(error: BaseException) -> str:

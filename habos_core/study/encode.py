@@ -6,7 +6,7 @@ import numpy as np
 
 from habos_core.data.datasets import Dataset
 from habos_core.data.files import json_text, sha256_of, write_text, writing
-from habos_core.encoding.items import category_codes
+from habos_core.encoding.items import class_codes
 from habos_core.study.table_store import save_table
 
 
@@ -18,9 +18,7 @@ def encode_dataset(
     except ValueError as error:
         raise ValueError(f"data set {dataset.name!r}: {error}") from None
     rows, columns = prepared.features.shape
-    classes = np.full(rows, -1)
-    if prepared.classes is not None:
-        classes = np.where(prepared.classes.isna(), -1, category_codes(prepared.classes)[0])
+    classes = np.full(rows, -1) if prepared.classes is None else class_codes(prepared.classes)
     save_table(table_path, prepared.features)
     with writing(classes_path) as draft:
         np.save(draft, classes)

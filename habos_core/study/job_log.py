@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from habos_core.runtime.mistakes import MISTAKES, describe
-
-MISTAKE_MARK = "habos: error: "
+from habos_core.runtime.mistakes import MISTAKE_MARK, MISTAKES, describe
 
 
 @contextmanager

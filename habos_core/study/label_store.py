@@ -46,9 +46,7 @@ def set_aside_path(path: str | Path) -> Path:
     return Path(path).with_suffix(".before-retry")
 
 
-def set_aside_if_failed(path: Path) -> int:
-    """Make the job run again if any of its runs failed. Returns how many did."""
-    failed = sum(run["status"] != "ok" for run in Labels.load(path).runs)
-    if failed:
+def set_aside_if_failed(path: Path) -> None:
+    """Make the job run again if any of its runs failed."""
+    if any(run["status"] != "ok" for run in Labels.load(path).runs):
         path.replace(set_aside_path(path))
-    return failed

@@ -1,12 +1,15 @@
 import os
 import sys
+from importlib.resources import files
 
+from habos_core.runtime.mistakes import MISTAKE_MARK
+from habos_core.study import terminal
 from habos_core.study.config import load_study
-from habos_core.study.job_log import MISTAKE_MARK
 from habos_core.study.names import slug
 from habos_core.study.outputs import TABLE_FORMATS, closing_message, figure_names
 from habos_core.study.sources import source_hash
 
+terminal.trim(logger)
 try:
     STUDY = load_study(config)
 except ValueError as error:
@@ -22,6 +25,7 @@ FRAMES = {name: f"{OUT}/frames/{name}.parquet" for name in [*TABLE_FORMATS, "var
 TABLES = [f"{OUT}/tables/{name}.{kind}" for name in TABLE_FORMATS for kind in TABLE_FORMATS[name]]
 FIGURES = figure_names(STUDY)
 CAPTIONS = {name: f"{workflow.basedir}/workflow/report/{name}.rst" for name in FIGURES}
+TEMPLATES = files("habos_core.report") / "templates"
 
 
 wildcard_constraints:
@@ -30,7 +34,14 @@ wildcard_constraints:
 
 
 def final_targets():
-    return [*TABLES, *figure_files("pdf").values(), f"{OUT}/report.html"]
+    """Snakemake remakes a missing file only if a target is stale, so labels and scores count."""
+    stored = [*rules.cluster.output, *rules.evaluate.output]
+    return [
+        *expand(stored, dataset=DATASETS, method=METHODS),
+        *TABLES,
+        *rules.figures.output,
+        *rules.report_page.output,
+    ]
 
 
 def figure_files(kind):

@@ -17,6 +17,7 @@ rule figures:
         "../envs/habos.yaml"
     params:
         encoding=STUDY.encodings[0],
-        code=source_hash("habos_core.study.illustrations", "habos_core.report.figures"),
+        max_clusters=STUDY.max_clusters,
+        code=source_hash("habos_core.study.figures"),
     script:
         "../scripts/figures.py"

@@ -1,0 +1,1 @@
+"""A study's figures. Each is drawn from one table, which is saved beside it."""

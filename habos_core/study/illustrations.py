@@ -1,0 +1,85 @@
+"""The numbers behind the two figures that fit a small table of their own."""
+
+import warnings
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from sklearn.decomposition import KernelPCA
+
+from habos_core.cluster.habos import HABOS
+from habos_core.data.datasets import bundled_file
+from habos_core.data.files import read_json
+from habos_core.encoding.absent import encode
+from habos_core.study.table_store import in_order, load_table
+from habos_core.validity.dissimilarity import compactness, cvisfd, cvisfd_parts, sfd
+
+MOST_LEAVES = 150
+
+# Rows of zoo. The two panels differ in cluster 1 alone.
+FISH = ["bass", "carp", "dogfish", "haddock", "stingray"]
+CRAWLERS = ["frog.1", "newt", "toad", "tuatara", "slowworm"]
+PANELS = {
+    "a": [["aardvark", "antelope", "fruitbat", "gorilla", "platypus"], FISH, CRAWLERS],
+    "b": [["aardvark", "antelope", "boar", "cavy", "hare"], FISH, CRAWLERS],
+}
+
+
+def dendrogram_table(
+    tables: list[str], classes: list[str], abouts: list[str], encoding: str, max_clusters: int
+) -> pd.DataFrame:
+    """The nodes of HABOS's tree of the smallest data set, or of a sample of it."""
+    described = [read_json(path) for path in abouts]
+    place = int(np.argmin([about["rows"] for about in described]))
+    about, table = described[place], load_table(tables[place])
+    rows = np.random.default_rng(0).permutation(about["rows"])[:MOST_LEAVES]
+    absent = encoding if isinstance(table, pd.DataFrame) else "zero"
+    with warnings.catch_warnings(action="ignore"):
+        model = HABOS(max_clusters=max_clusters, absent=absent).fit(in_order(table, rows))
+    leaves, clusters = [[leaf] for leaf in range(len(rows))], list(model.labels_)
+    for left, right in model.children_:
+        leaves.append(leaves[left] + leaves[right])
+        clusters.append(clusters[left] if clusters[left] == clusters[right] else None)
+    position = list(np.argsort(leaves[-1]).astype(float))
+    for left, right in model.children_:
+        position.append((position[left] + position[right]) / 2)
+    nodes = pd.DataFrame(model.children_, range(len(rows), len(leaves)), ["left", "right"], "Int64")
+    known = pd.Series(np.load(classes[place])[rows], dtype=float)
+    nodes = nodes.reindex(range(len(leaves))).assign(
+        dataset=about["dataset"] + " (a sample)" * (len(rows) < about["rows"]),
+        sfd=np.r_[np.zeros(len(rows)), model.distances_],
+        position=position,
+        cluster=pd.array(clusters, "Int64"),
+        **{"class": known.where(known >= 0)},
+    )
+    return nodes.rename_axis("node").reset_index()
+
+
+def after_figure_1_table() -> pd.DataFrame:
+    """Each animal's place on the page, and the parts of CVISFD for its cluster."""
+    zoo = pd.read_csv(bundled_file("zoo"), index_col="animal").drop(columns="class")
+    animals = np.unique(list(PANELS.values()))
+    distances = np.reshape(
+        [sfd(zoo.loc[list(pair)]) for pair in product(animals, repeat=2)], (len(animals), -1)
+    )
+    # Classical scaling, of both panels at once so that shared animals stay in place.
+    places = KernelPCA(2, kernel="precomputed").fit_transform(-(distances**2) / 2)
+    page, panels = pd.DataFrame(places, animals, ["y", "x"]).round(6), []
+    for panel, clusters in PANELS.items():
+        names, labels = np.ravel(clusters), np.repeat([0, 1, 2], 5)
+        table = zoo.loc[names]
+        items, weights = encode(table, "zero", drop_constant=False)
+        _, sfds, sizes, seps = cvisfd_parts(items, labels, weights)
+        pairs = product(names[labels == 1], names[labels != 1])
+        closest = min(pairs, key=lambda pair: sfd(zoo.loc[list(pair)]))
+        points = pd.DataFrame({"panel": panel, "animal": names, "cluster": labels + 1})
+        panels.append(
+            points.join(page, "animal").assign(
+                sfd=sfds[labels],
+                com=compactness(sfds / sizes)[labels],
+                sep=seps[labels],
+                in_sep_2=np.isin(names, closest),
+                cvisfd=cvisfd(table, labels, drop_constant=False),
+            )
+        )
+    return pd.concat(panels, ignore_index=True)

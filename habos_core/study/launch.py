@@ -1,0 +1,70 @@
+"""`habos run` and `habos init`: the packaged workflow, from any folder."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from habos_core.data.files import folder_lock, write_text
+
+PACKAGE = Path(__file__).parents[1]
+# A wheel holds the workflow; an editable install leaves it in the checkout.
+WORKFLOW = PACKAGE / "packaged" if (PACKAGE / "packaged").is_dir() else PACKAGE.parent
+OWN_CONFIG = "config.yaml"
+
+
+def write_starter(folder: Path) -> list[Path]:
+    slurm = "profiles/slurm/config.yaml"
+    files = {folder / OWN_CONFIG: PACKAGE / "study/starter.yaml", folder / slurm: WORKFLOW / slurm}
+    if taken := [path for path in files if path.exists()]:
+        raise ValueError(f"{taken[0]} exists already. Choose another folder")
+    for target, source in files.items():
+        write_text(target, source.read_text(encoding="utf-8"))
+    return list(files)
+
+
+def run_study(configfile: Path | None, folder: Path, retry: bool, further: list[str]) -> int:
+    """Returns the exit status. Snakemake runs in this process, so that it cannot outlive it."""
+    from snakemake import cli
+
+    from habos_core.study import terminal
+    from habos_core.study.retry import mark_for_retry
+
+    if configfile is None and (folder / OWN_CONFIG).is_file():
+        configfile = folder / OWN_CONFIG
+    config = _read_config(WORKFLOW / "config/config.yaml")
+    arguments = ["--snakefile", str(WORKFLOW / "Snakefile"), "--directory", str(folder), *further]
+    if configfile:
+        config |= _read_config(configfile)
+        arguments = ["--configfile", str(configfile), *arguments]
+    folder = folder.absolute()
+    asked = cli.get_argument_parser().parse_args(arguments)
+    with folder_lock(folder):
+        if not (asked.unlock or asked.dryrun) and any(folder.glob(".snakemake/locks/*")):
+            raise ValueError(
+                f"{folder} is locked: Snakemake is running there, or a run was killed. "
+                "If none is running, repeat this command once with --unlock"
+            )
+        if retry and not asked.dryrun:
+            name = (config | cli.parse_config(asked.config))["name"]
+            print(
+                f"Retrying the failures of {mark_for_retry(folder / 'results' / str(name))} job(s)."
+            )
+        try:
+            cli.main(arguments)
+        except SystemExit as stop:
+            status = int(stop.code or 0)
+    sys.stdout.flush()
+    return 2 if status and terminal.saw_a_mistake() else status
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as stream:
+            config = yaml.safe_load(stream)
+    except yaml.YAMLError as error:
+        raise ValueError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(config, dict):
+        raise ValueError(f"{path} must hold keys and values, such as `orders: 5`")
+    return config
