@@ -1,0 +1,38 @@
+"""Runs the parts that are named, or all, and prints and stores their tables."""
+
+import inspect
+import sys
+
+import pandas as pd
+
+from benchmarks import parts
+from benchmarks.limit import limit
+from benchmarks.plot import draw_scaling
+from habos_core.data.files import csv_text, write_text
+from habos_core.report.figures.style import save_figure
+from habos_core.report.tables import markdown
+
+OUT = "results/benchmarks"
+PARTS = {
+    part.__name__: part
+    for part in (
+        *(parts.habos, parts.habos_plus, parts.cabosfv_c),
+        *(parts.scaling, parts.cliffs, parts.start_up, limit),
+    )
+}
+
+
+def main(names: list[str]) -> None:
+    if unknown := set(names) - set(PARTS):
+        sys.exit(f"There is no part {', '.join(unknown)}. The parts are {', '.join(PARTS)}")
+    for name in names or PARTS:
+        print(f"## {name}\n\n{inspect.getdoc(PARTS[name])}\n", flush=True)
+        table = pd.DataFrame(PARTS[name]()).convert_dtypes()
+        write_text(f"{OUT}/{name}.csv", csv_text(table))
+        if name == "scaling":
+            save_figure(f"{OUT}/scaling", table, draw_scaling)
+        print(markdown(table), flush=True)
+    print(f"Tables and the scaling plot: {OUT}/")
+
+
+main(sys.argv[1:])

@@ -1,0 +1,69 @@
+"""What each part of HABOS+ contributes, on the data sets of studies that have been run.
+
+python -m benchmarks.ablation results/uci results/carry-over
+"""
+
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+
+from habos_core import HABOSPlus
+from habos_core.cluster.plus import levels, refine
+from habos_core.data.files import read_json
+from habos_core.report.tables import markdown
+from habos_core.study.table_store import load_table
+from habos_core.validity.external import ari
+
+
+def _random_points(cells: Any) -> np.ndarray:
+    return np.random.default_rng(0).standard_normal((len(cells), 24))
+
+
+def _one_hot_points(cells: Any) -> np.ndarray:
+    return cells.row_sums(np.diag(cells.is_observed.astype(float)))
+
+
+def _merge_nothing(memberships: np.ndarray, _mixture: Any) -> np.ndarray:
+    """A level with no evidence, which the search never takes."""
+    k = memberships.shape[1] - 1
+    return np.full((len(memberships), k), 1 / k)
+
+
+VARIANTS: dict[str, AbstractContextManager[Any]] = {
+    "HABOS+": nullcontext(),
+    "a random start, not the tree": patch.object(levels, "principal_components", _random_points),
+    "a tree on raw one-hot rows": patch.object(levels, "principal_components", _one_hot_points),
+    "no refinement": patch.object(refine, "STEPS_PER_ROUND", (0,)),
+    "no shrinkage by column": patch.object(refine, "STRENGTHS", np.ones(1)),
+    "no merging from above": patch.object(levels, "merge_closest", _merge_nothing),
+    "no price of k": patch.object(levels, "PRICE_OF_K", 0),
+}
+
+
+def _scores(study: Path) -> dict[str, float]:
+    config = read_json(study / "provenance.json")["config"]
+    scores = []
+    for name in (each["name"] for each in config["datasets"] if not each.get("control")):
+        classes = np.load(study / "data" / name / "classes.npy")
+        model = HABOSPlus().fit(load_table(study / "data" / name / "table.npz"))
+        scores.append((ari(classes, model.cut(classes.max() + 1)), ari(classes, model.labels_)))
+    given, chosen = np.mean(scores, axis=0)
+    return {f"{study.name}, k given": given, f"{study.name}, k chosen": chosen}
+
+
+def main(studies: list[Path]) -> None:
+    lines = []
+    for name, change in VARIANTS.items():
+        with change:
+            scores = {key: value for study in studies for key, value in _scores(study).items()}
+        lines.append({"variant": name} | scores)
+    print(markdown(pd.DataFrame(lines)))
+
+
+if __name__ == "__main__":
+    main([Path(argument) for argument in sys.argv[1:]])

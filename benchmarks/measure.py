@@ -1,0 +1,69 @@
+"""Times one fit in a process of its own, through the interface that a study uses."""
+
+import multiprocessing
+import os
+import resource
+import time
+import warnings
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any
+from unittest import mock
+
+import fastcluster
+import joblib
+import numpy as np
+from scipy.spatial.distance import pdist
+
+from benchmarks.tables import Labelled
+from habos_core.cluster.labels import cut_tree
+from habos_core.study.fitting import Fitter, warm_up
+from habos_core.study.plugins import BUILT_IN
+from habos_core.study.worker import Refusal
+from habos_core.validity.external import ari
+
+CORES = joblib.cpu_count()
+METHODS = BUILT_IN | {
+    "scipy": BUILT_IN["average_linkage"],
+    "fastcluster": ("benchmarks.measure:fastcluster_average", "codes"),
+}
+QUICK_SECONDS, QUICK_REPEATS = 1, 3  # a quick fit is repeated, and its least time counts
+
+
+def fastcluster_average(X: np.ndarray, n_clusters: int = 2) -> np.ndarray:
+    distances = pdist(np.ascontiguousarray(X, float), "hamming")
+    tree = fastcluster.linkage(distances, "average", preserve_input=False)
+    return cut_tree(tree[:, :2].astype(int), n_clusters)
+
+
+def measure(
+    method: str, table: Callable[[Any], Labelled], size: float, threads: int = CORES, **params: Any
+) -> dict[str, Any]:
+    """Peak memory is the whole process's: Python, its libraries, the table and the fit."""
+    with (
+        mock.patch.dict(os.environ, OMP_NUM_THREADS=str(threads)),
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh,
+    ):
+        figures = fresh.submit(_fit, method, table, size, params).result()
+    return {"table": table.__name__, "size": size, "method": method, "threads": threads} | figures
+
+
+def _fit(
+    method: str, table: Callable[[Any], Labelled], size: float, params: dict[str, Any]
+) -> dict[str, Any]:
+    warnings.simplefilter("ignore")
+    warm_up(*METHODS[method])
+    X, groups = table(size)
+    fitter, start = Fitter(*METHODS[method], X, max_clusters=20), time.perf_counter()
+    try:
+        labels, seconds, _ = fitter.fit(params, seed=0)
+    except Refusal:
+        return {"seconds": time.perf_counter() - start, "peak_mb": _peak_mb(), "refused": True}
+    for _ in range(QUICK_REPEATS - 1 if seconds < QUICK_SECONDS else 0):
+        seconds = min(seconds, fitter.fit(params, seed=0)[1])
+    figures = {"seconds": seconds, "peak_mb": _peak_mb(), "k": int(labels.max()) + 1}
+    return figures | ({"ari": ari(groups, labels)} if groups.any() else {})
+
+
+def _peak_mb() -> int:
+    return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6)

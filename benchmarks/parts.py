@@ -1,0 +1,109 @@
+"""What is compared with what. Each part yields the lines of one table."""
+
+import subprocess
+import sys
+import tempfile
+import timeit
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks import tables
+from benchmarks.measure import CORES, measure
+from habos_core.data.datasets import bundled_file
+from habos_core.study.baselines import MOST_LINKAGE_ROWS
+
+Lines = Iterator[dict[str, Any]]
+OURS = ["habos", "habos_plus", "cabosfv_c"]
+RIVALS = ["scipy", "fastcluster", "kmodes", "kmeans", "stepmix"]
+THREADED = {"habos", "habos_plus", "kmeans", "stepmix"}
+SCALES = {
+    tables.rows: [1000, 4000, 16_000, 64_000],
+    tables.columns: [10, 80, 640],
+    tables.density: [0.01, 0.05, 0.2],
+}
+CLIFFS = {
+    tables.all_ties: 12_960,
+    tables.duplicates: 1_000_000,
+    tables.infinite_unions: 20_000,
+    tables.many_categories: 50_000,
+    tables.columns: 5000,
+    tables.wide_sparse: 20_000,
+}
+
+
+def _on_one_and_all_threads(method: str, *case: Any, **params: Any) -> Lines:
+    for threads in sorted({1, CORES} if method in THREADED else {1}):
+        yield measure(method, *case, threads, **params)
+
+
+def _against(ours: Lines, rivals: Lines) -> Lines:
+    """Adds how many times as long each fit takes as ours does, on as many threads and on all."""
+    own = {line["threads"]: line for line in ours}
+    for line in (*own.values(), *rivals):
+        yield line | {
+            "times_ours": line["seconds"] / own[line["threads"]]["seconds"],
+            "times_ours_on_all": line["seconds"] / own[CORES]["seconds"],
+        }
+
+
+def habos() -> Lines:
+    """A whole fit, level choice included, against pdist and average linkage."""
+    fit = partial(_on_one_and_all_threads, "habos", tables.rows, max_clusters=None)
+    linkage = partial(measure, table=tables.rows, size=20_000, threads=1, n_clusters=tables.GROUPS)
+    yield from _against(fit(20_000), map(linkage, ["scipy", "fastcluster"]))
+    yield from fit(100_000)
+    yield measure("habos", tables.rows, 300_000)  # past the limit, so it is refused
+
+
+def habos_plus() -> Lines:
+    """Choosing k in 2..20, against the sweeps of kmodes and k-means."""
+    for case in ((tables.mushroom, 8124), (tables.rows, 50_000)):
+        sweeps = (
+            line for rival in ("kmeans", "kmodes") for line in _on_one_and_all_threads(rival, *case)
+        )
+        yield from _against(_on_one_and_all_threads("habos_plus", *case), sweeps)
+    yield measure("habos_plus", tables.rows, 250_000)
+    yield from _on_one_and_all_threads("habos_plus", tables.rows, 1_000_000)
+
+
+def cabosfv_c() -> Lines:
+    """A million rows in few clusters."""
+    for size in (100_000, 1_000_000):
+        yield measure("cabosfv_c", tables.clean, size, 1)
+
+
+def scaling() -> Lines:
+    """Every method over rows, columns and density, with k given where it takes one."""
+    for table, sizes in SCALES.items():
+        for size in sizes:
+            for method in OURS + RIVALS:
+                if method in ("scipy", "fastcluster") and size > MOST_LINKAGE_ROWS:
+                    continue
+                given = {} if method == "cabosfv_c" else {"n_clusters": tables.GROUPS}
+                yield from _on_one_and_all_threads(method, table, size, **given)
+
+
+def cliffs() -> Lines:
+    """Awkward tables, and how the cost grows from a tenth of their size."""
+    for table, size in CLIFFS.items():
+        for method in OURS:
+            small, large = (measure(method, table, each) for each in (size // 10, size))
+            yield large | {
+                "time_growth": large["seconds"] / small["seconds"],
+                "memory_growth": large["peak_mb"] / small["peak_mb"],
+            }
+
+
+def start_up() -> Lines:
+    """The least of three runs, so the kernels are cached."""
+    with tempfile.TemporaryDirectory() as out:
+        commands = {
+            "habos --help": ["--help"],
+            "habos cluster votes.csv": ["cluster", bundled_file("votes"), "--out", out],
+        }
+        for name, arguments in commands.items():
+            command = [Path(sys.executable).with_name("habos"), *arguments]
+            run = partial(subprocess.run, command, check=True, capture_output=True)
+            yield {"command": name, "seconds": min(timeit.repeat(run, number=1, repeat=3))}
