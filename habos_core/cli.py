@@ -10,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from habos_core import __version__
+from habos_core.runtime.collector import collect_seldom
 from habos_core.runtime.mistakes import MISTAKE_MARK, MISTAKES, describe
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -175,6 +176,7 @@ def init(folder: Path) -> None:
 
 
 def main() -> None:
+    collect_seldom()
     try:
         app()
     except MISTAKES as error:

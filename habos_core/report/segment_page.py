@@ -58,7 +58,7 @@ def closing_lines(summary: dict[str, Any], profiles: pd.DataFrame) -> list[str]:
         own = traits[(traits["cluster"] == cluster) & traits["clustered"]].head(3)
         words = ", ".join(f"{t.column:.40} = {t.value:.30}" for t in own.itertuples())
         size, share = summary["sizes"][cluster], summary["shares"][cluster]
-        lines.append(f"{cluster:3}: {size:7,} rows {share:4.0%}  {words}")
+        lines.append(f"{cluster:3}: {size:7,} rows {share:4.0%}  {words or 'no value stands out'}")
     if k > MOST_CLUSTERS_IN_TERMINAL:
         lines.append(f"     and {k - MOST_CLUSTERS_IN_TERMINAL:,} more")
     lines.append(_firmness(summary))

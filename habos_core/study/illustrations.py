@@ -5,7 +5,8 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from sklearn.decomposition import KernelPCA
+from sklearn.decomposition import PCA
+from sklearn.manifold import smacof
 
 from habos_core.cluster.habos import HABOS
 from habos_core.data.datasets import bundled_file
@@ -62,8 +63,8 @@ def after_figure_1_table() -> pd.DataFrame:
     distances = np.reshape(
         [sfd(zoo.loc[list(pair)]) for pair in product(animals, repeat=2)], (len(animals), -1)
     )
-    # Classical scaling, of both panels at once so that shared animals stay in place.
-    places = KernelPCA(2, kernel="precomputed").fit_transform(-(distances**2) / 2)
+    # Metric scaling, of both panels at once so that shared animals stay in place.
+    places = PCA().fit_transform(smacof(distances, n_init=50, eps=1e-6, random_state=0)[0])
     page, panels = pd.DataFrame(places, animals, ["y", "x"]).round(6), []
     for panel, clusters in PANELS.items():
         names, labels = np.ravel(clusters), np.repeat([0, 1, 2], 5)

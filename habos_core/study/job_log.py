@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from habos_core.runtime.collector import collect_seldom
 from habos_core.runtime.mistakes import MISTAKE_MARK, MISTAKES, describe
 
 
 @contextmanager
 def logged(path: str) -> Iterator[None]:
+    collect_seldom()
     terminal = os.fdopen(os.dup(2), "w", buffering=1)
     try:
         with Path(path).open("w") as log:

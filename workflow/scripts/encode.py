@@ -1,7 +1,8 @@
-from habos_core.data.datasets import Dataset
-from habos_core.study.encode import encode_dataset
 from habos_core.study.job_log import logged
 
 with logged(snakemake.log[0]):
+    from habos_core.data.datasets import Dataset
+    from habos_core.study.encode import encode_dataset
+
     file = snakemake.input[0] if snakemake.input else None
     encode_dataset(Dataset(**snakemake.params.dataset), file, *snakemake.output)

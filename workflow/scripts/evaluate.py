@@ -1,8 +1,9 @@
-from habos_core.data.files import write_frame
 from habos_core.study.job_log import logged
-from habos_core.study.scoring import score_job
 
 with logged(snakemake.log[0]):
+    from habos_core.data.files import write_frame
+    from habos_core.study.scoring import score_job
+
     timeout = float(snakemake.config["timeout"])
     for kind, frame in score_job(snakemake.params.settings, *snakemake.input, timeout).items():
         write_frame(snakemake.output[kind], frame)

@@ -1,11 +1,12 @@
-import pandas as pd
-
-from habos_core.data.files import json_text, write_text
-from habos_core.report.study_page import study_page
 from habos_core.study.job_log import logged
-from habos_core.study.provenance import provenance
 
 with logged(snakemake.log[0]):
+    import pandas as pd
+
+    from habos_core.data.files import json_text, write_text
+    from habos_core.report.study_page import study_page
+    from habos_core.study.provenance import provenance
+
     given = snakemake.input
     record = provenance(snakemake.params.config, snakemake.params.methods, given.abouts)
     tables = {name: pd.read_parquet(given[name]) for name in snakemake.params.frames}

@@ -102,6 +102,7 @@ def draw_thresholds(table: pd.DataFrame) -> Figure:
         ax.plot(picks["place"], picks["mean"], "ko", ms=9, mfc="none", label="CVISFD's pick")
         texts = [style.wrapped(", ".join(row), 14) for row in varied.to_numpy()]
         ax.set_xticks(range(len(params)), texts, rotation=90)
+        ax.margins(x=0.08)
     return style.finish(figure, style.wrapped(", ".join(parameters), 60), table["measure"].iloc[0])
 
 
@@ -126,7 +127,7 @@ def draw_critical_difference(table: pd.DataFrame) -> Figure:
         ranks = pd.concat(pairs.set_index(s)[f"{s}_mean_rank"] for s in ("first", "second"))
         ranks = ranks[~ranks.index.duplicated()]
         p_values = pairs.pivot(index="first", columns="second", values="p_value")
-        p_values = p_values.combine_first(p_values.T).fillna(1)
+        p_values = p_values.combine_first(p_values.T).loc[ranks.index, ranks.index].fillna(1)
         drawn = critical_difference_diagram(
             ranks,
             p_values,

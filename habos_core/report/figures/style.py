@@ -35,6 +35,8 @@ def save_figure(stem: str, table: pd.DataFrame, draw: Callable[[pd.DataFrame], F
         "figure.labelsize": 9,
         "grid.color": "0.92",
         "legend.frameon": False,
+        "legend.columnspacing": 1.2,
+        "legend.handletextpad": 0.4,
         "text.parse_math": False,
         "pdf.fonttype": 42,
     }

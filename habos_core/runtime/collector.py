@@ -1,0 +1,10 @@
+"""Garbage collection for processes that import much and end soon."""
+
+import atexit
+import gc
+
+
+def collect_seldom() -> None:
+    """Walking the libraries' objects, on import and at exit, is a third of a short job's time."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
