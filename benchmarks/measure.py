@@ -2,11 +2,12 @@
 
 import multiprocessing
 import os
-import resource
+import re
 import time
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from typing import Any
 from unittest import mock
 
@@ -66,4 +67,6 @@ def _fit(
 
 
 def _peak_mb() -> int:
-    return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6)
+    """From Linux, since getrusage would count the parent's memory too."""
+    kilobytes = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
+    return round(int(kilobytes) * 1024 / 1e6)

@@ -26,9 +26,10 @@ class _Bar:
 
     def __init__(self, display: Progress) -> None:
         self._display, self._task = display, display.add_task("", total=1, visible=False)
-        self._start, self._said = time.monotonic(), set[str]()
+        self._start, self._said = 0.0, set[str]()
 
     def advance(self, stage: str, share_done: float) -> None:
+        self._start = self._start or time.monotonic()
         if time.monotonic() - self._start < QUIET_SECONDS:
             return
         if self._display.disable:

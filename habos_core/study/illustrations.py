@@ -22,7 +22,7 @@ FISH = ["bass", "carp", "dogfish", "haddock", "stingray"]
 CRAWLERS = ["frog.1", "newt", "toad", "tuatara", "slowworm"]
 PANELS = {
     "a": [["aardvark", "antelope", "fruitbat", "gorilla", "platypus"], FISH, CRAWLERS],
-    "b": [["aardvark", "antelope", "boar", "cavy", "hare"], FISH, CRAWLERS],
+    "b": [["aardvark", "antelope", "boar", "hare", "mole"], FISH, CRAWLERS],
 }
 
 
@@ -65,7 +65,7 @@ def after_figure_1_table() -> pd.DataFrame:
     )
     # Metric scaling, of both panels at once so that shared animals stay in place.
     places = PCA().fit_transform(smacof(distances, n_init=50, eps=1e-6, random_state=0)[0])
-    page, panels = pd.DataFrame(places, animals, ["y", "x"]).round(6), []
+    page, panels = pd.DataFrame(places, animals, ["x", "y"]).round(6), []
     for panel, clusters in PANELS.items():
         names, labels = np.ravel(clusters), np.repeat([0, 1, 2], 5)
         table = zoo.loc[names]

@@ -23,7 +23,8 @@ def logged(path: str) -> Iterator[None]:
     except MISTAKES as error:
         print(MISTAKE_MARK + describe(error), file=terminal)
         with suppress(OSError):  # the disk may be full
-            print(MISTAKE_MARK + describe(error), file=sys.stderr, flush=True)
+            traceback.print_exc()
+            sys.stderr.flush()
         os._exit(2)
     except Exception:
         traceback.print_exc(file=terminal)

@@ -34,9 +34,9 @@ def draw_dendrogram(nodes: pd.DataFrame) -> Figure:
 
 
 def draw_after_figure_1(points: pd.DataFrame) -> Figure:
-    figure = style.new_figure(4)
+    figure = style.new_figure(3.1)
     points = points.assign(name="cluster " + points["cluster"].astype(str))
-    axes, look = figure.subplots(1, 2, sharex=True, sharey=True), style.by_kind(points, "name")
+    axes, look = figure.subplots(2, sharex=True, sharey=True), style.by_kind(points, "name")
     for ax, (panel, table) in zip(axes, points.groupby("panel"), strict=True):
         for name, cluster in table.groupby("name"):
             places = cluster[["x", "y"]].to_numpy()
@@ -45,8 +45,8 @@ def draw_after_figure_1(points: pd.DataFrame) -> Figure:
         sns.scatterplot(table, x="x", y="y", s=30, ax=ax, zorder=3, **look)
         pair = table[table["in_sep_2"]]
         ax.plot(pair["x"], pair["y"], color="black", linewidth=1.2, label="Sep₂")
-        for letter, place, side in zip("xy", pair[["x", "y"]].to_numpy(), (-9, 5), strict=True):
-            ax.annotate(letter, place, (side, 3), textcoords="offset points", style="italic")
+        for letter, place, side in zip("xy", pair[["x", "y"]].to_numpy(), (-8, 6), strict=True):
+            ax.annotate(letter, place, (side, 4), textcoords="offset points", style="italic")
         clusters = table.groupby("cluster").first()
         other, second = clusters["sfd"].drop(2).idxmax(), clusters.loc[2]
         sfds = ", ".join(f"{value:.3f}" for value in clusters["sfd"])
@@ -56,7 +56,7 @@ def draw_after_figure_1(points: pd.DataFrame) -> Figure:
             f"Sep₂ = SFD(x, y) = {second['sep']:.3f}",
             f"CVISFD = {second['cvisfd']:.3f}",
         ]
-        ax.text(0, -0.04, "\n".join(lines), transform=ax.transAxes, va="top", linespacing=1.5)
+        ax.text(1.03, 0.5, "\n".join(lines), transform=ax.transAxes, va="center", linespacing=1.5)
         ax.set(title=f"({panel}) cluster {other} is the loosest", xticks=[], yticks=[])
         ax.set_aspect("equal")
         ax.margins(0.08)
