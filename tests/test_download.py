@@ -1,0 +1,61 @@
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from habos_core.data.datasets import Dataset
+from habos_core.data.download import download
+
+CONTENT = b"colour,size\n" + b"red,big\nblue,small\n" * 500
+SHA256 = hashlib.sha256(CONTENT).hexdigest()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        if self.path.startswith("/absent"):
+            return self.send_error(404)
+        self.send_response(200)
+        self.send_header("Content-Length", len(CONTENT))
+        self.end_headers()
+        bodies = {"cut": CONTENT[:99], "other": CONTENT.upper()}
+        return self.wfile.write(bodies.get(self.path.split("/")[1], CONTENT))
+
+
+@pytest.fixture
+def host(monkeypatch):
+    monkeypatch.delenv("HABOS_MIRROR", raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_a_good_file_is_cached_and_read(host, tmp_path):
+    cached = download(f"{host}/good/t.csv", SHA256, tmp_path)
+    assert download(f"{host}/absent/t.csv", SHA256, tmp_path).read_bytes() == CONTENT
+    dataset = Dataset(name="t", url=f"{host}/good/t.csv", sha256=SHA256)
+    assert dataset.load(cached).features.shape == (1000, 2)
+
+
+@pytest.mark.parametrize(
+    ("place", "cause"), [("other", "SHA256"), ("absent", "404"), ("cut", "IncompleteRead")]
+)
+def test_a_failure_leaves_no_file(host, tmp_path, place, cause):
+    with pytest.raises(ValueError, match=f"cannot fetch .*{cause}"):
+        download(f"{host}/{place}/t.csv", SHA256, tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_corrupt_cache_is_fetched_again(host, tmp_path, capsys):
+    download(f"{host}/good/t.csv", SHA256, tmp_path).write_text("rot")
+    assert download(f"{host}/good/t.csv", SHA256, tmp_path).read_bytes() == CONTENT
+    assert "is corrupt" in capsys.readouterr().out
+
+
+def test_a_mirror_is_a_folder_or_a_base_url(host, tmp_path, monkeypatch):
+    (tmp_path / "t.csv").write_bytes(CONTENT)
+    for cache, mirror in (("a", str(tmp_path)), ("b", f"{host}/good/")):
+        monkeypatch.setenv("HABOS_MIRROR", mirror)
+        assert download(f"{host}/absent/t.csv", SHA256, tmp_path / cache).read_bytes() == CONTENT
