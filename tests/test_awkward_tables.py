@@ -1,4 +1,4 @@
-"""Tables that could make a method slow or large. `make bench` times them; here they must be right."""
+"""Tables that could make a method slow or large. `make bench` is what times them."""
 
 import numpy as np
 import pytest

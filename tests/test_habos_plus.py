@@ -57,7 +57,8 @@ def test_sparse_input_equals_dense(seed):
 
 
 @pytest.mark.parametrize(
-    ("rows", "columns", "categories"), [(50, 10, 3), (200, 30, 2), (500, 12, 5), (300, 150, 4)]
+    ("rows", "columns", "categories"),
+    [(50, 10, 3), (200, 30, 2), (500, 12, 5), (300, 150, 4), (1000, 10, 1000)],
 )
 def test_noise_is_one_cluster(rows, columns, categories):
     table, _ = planted(rows=rows, columns=columns, categories=categories, noise=1)

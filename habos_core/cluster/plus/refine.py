@@ -12,6 +12,8 @@ from habos_core.runtime.kernel import kernel
 
 # How many rows' worth of a column's overall frequencies may be mixed into each cluster's.
 STRENGTHS = 2.0 ** np.arange(10)
+# Past this many categories the highest strength grows with them, or rare ones pass for clusters.
+USUAL_CATEGORIES = 16
 # The strengths are estimated anew before each round.
 STEPS_PER_ROUND = (8, 8, 30)
 SETTLED_GAIN = 1e-3  # in log-likelihood per row
@@ -20,9 +22,11 @@ SETTLED_GAIN = 1e-3  # in log-likelihood per row
 def summarise(cells: Cells, memberships: np.ndarray, strength: np.ndarray | None = None) -> Mixture:
     counts = np.maximum(cells.counts(memberships), 0)
     if strength is None:
-        evidence = _column_evidence(cells, counts)
+        categories = cells.column_sums(cells.is_observed.astype(float))
+        stretch = 1 + np.log2(np.maximum(categories / USUAL_CATEGORIES, 1)) / len(STRENGTHS)
+        evidence = _column_evidence(cells, counts, STRENGTHS ** stretch[:, None])
         belief = np.exp(evidence - evidence.max(axis=1, keepdims=True))
-        strength = np.exp(belief @ np.log(STRENGTHS) / belief.sum(axis=1))
+        strength = np.exp(belief @ np.log(STRENGTHS) / belief.sum(axis=1) * stretch)
     return Mixture(cells.weights @ memberships, counts, strength)
 
 
@@ -74,12 +78,12 @@ def merge_closest(memberships: np.ndarray, mixture: Mixture) -> np.ndarray:
     return np.delete(merged, other[best], axis=1)
 
 
-def _column_evidence(cells: Cells, counts: np.ndarray) -> np.ndarray:
+def _column_evidence(cells: Cells, counts: np.ndarray, strengths: np.ndarray) -> np.ndarray:
     """Columns by strengths: the Dirichlet-multinomial log-likelihood of the counts."""
     totals = cells.column_sums(counts)
-    evidence, columns = np.zeros((len(totals), len(STRENGTHS))), np.arange(len(totals))
-    _add_log_rising(counts, cells.shares, cells.column, STRENGTHS, 1.0, evidence)
-    _add_log_rising(totals, np.ones(len(totals)), columns, STRENGTHS, -1.0, evidence)
+    evidence, columns = np.zeros_like(strengths), np.arange(len(totals))
+    _add_log_rising(counts, cells.shares, cells.column, strengths, 1.0, evidence)
+    _add_log_rising(totals, np.ones(len(totals)), columns, strengths, -1.0, evidence)
     return evidence
 
 
@@ -93,8 +97,8 @@ def _add_log_rising(
     evidence: np.ndarray,
 ) -> None:
     for item in range(len(counts)):
-        for option in range(len(strengths)):
-            prior = max(strengths[option] * shares[item], 1e-12)
+        for option in range(strengths.shape[1]):
+            prior = max(strengths[column[item], option] * shares[item], 1e-12)
             base = math.lgamma(prior)
             for count in counts[item]:
                 if count > 1e-4 * prior:
