@@ -111,6 +111,12 @@ def test_a_guessed_encoding_is_told_and_can_be_overridden(tmp_path):
     assert cells(read(tmp_path, text().encode("mac_roman"), encoding="mac_roman")) == cells(SURVEY)
 
 
+@pytest.mark.parametrize("values", [["A", "É", "1"], ["да", "нет"], ["≤5", "≥6"], ["€", "£", "¥"]])
+def test_utf_8_is_never_taken_for_something_else(tmp_path, values):
+    table = read(tmp_path, "first,second\n" + "".join(f"{v},{v}\n" for v in values * 9))
+    assert set(table["first"]) == set(values)
+
+
 def test_decisions_can_be_overridden(tmp_path):
     content = "a,b\n" + "NA,x\n-99,X\n" * 10
     assert cells(read(tmp_path, content)[:2]) == [["", "x"], ["-99", "x"]]

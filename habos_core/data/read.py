@@ -1,6 +1,7 @@
 """The one reader, for the command line, for studies and for Python."""
 
 import gzip
+import math
 import os
 import zlib
 from pathlib import Path
@@ -16,7 +17,8 @@ from habos_core.data.reader.source import Source
 from habos_core.data.settings import validated
 
 # With no such list, ordinary cp1252 is misread.
-LIKELY_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
+MOST_CHAOS = 0.2  # the library's own default
 SUFFIXES: dict[Format, tuple[str, ...]] = {
     "xlsx": (".xlsx", ".xlsm", ".xls", ".ods"),
     "parquet": (".parquet", ".pq"),
@@ -101,8 +103,10 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
             return data.decode(encoding), []
         except (LookupError, UnicodeError) as error:
             raise ValueError(f"--encoding {encoding} does not work: {error}") from None
-    guess = charset_normalizer.from_bytes(data, cp_isolation=LIKELY_ENCODINGS).best()
-    if guess is None:
+    # Short codes and symbols look like a mess to the library, which would pass over valid UTF-8.
+    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    guess = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+    if guess is None or (guess.encoding != "utf_8" and guess.chaos > MOST_CHAOS):
         raise ValueError("its text encoding is unclear. Name it with --encoding, such as cp1252")
     note = f"Guessed the text encoding {guess.encoding}. (--encoding)"
     return str(guess), [] if guess.encoding.startswith(("utf", "ascii")) else [note]
