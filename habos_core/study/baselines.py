@@ -13,7 +13,9 @@ def kmodes(X: np.ndarray, n_clusters: int, random_state: int = 0, init: str = "C
     from kmodes.kmodes import KModes
 
     starts = 1 if init == "Cao" else 10  # Cao's start is not random
-    return KModes(n_clusters, init=init, n_init=starts, random_state=random_state).fit(X)
+    model = KModes(n_clusters, init=init, n_init=starts, random_state=random_state).fit(X)
+    # It sets no labels when there are no more distinct rows than clusters.
+    return model.predict(X) if model.labels_ is None else model.labels_
 
 
 def kmeans(X: Any, n_clusters: int, random_state: int = 0, n_init: int = 10) -> Any:

@@ -63,8 +63,8 @@ def compare(lines: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]
     table = pd.DataFrame(means, columns=MEANS).sort_values(
         ["k", "mean_ari"], ascending=[True, False]
     )
-    tested = pd.DataFrame(tests, columns=TESTS).astype({"statistic": float, "p_value": float})
-    return table, tested.fillna({"first": "", "second": "", "note": ""})
+    tested = pd.DataFrame([{"first": "", "second": "", "note": ""} | test for test in tests])
+    return table, tested.reindex(columns=TESTS).astype({"statistic": float, "p_value": float})
 
 
 def _interval(values: np.ndarray, seed: int) -> tuple[float, float]:

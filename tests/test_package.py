@@ -1,0 +1,61 @@
+"""The package as it is installed and imported."""
+
+import ast
+import sys
+import zipfile
+
+import pandas as pd
+from processes import python, run, times_written
+from tables import ROOT
+
+# Each may import only those after it.
+LAYERS = ["cli", "segment", "study", "report", "data", "cluster", "validity", "encoding", "runtime"]
+
+
+def test_imports_run_one_way():
+    imports = {
+        (path.relative_to(ROOT).parts[1].removesuffix(".py"), node.module.split(".")[1])
+        for path in ROOT.glob("habos_core/**/[!_]*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("habos_core.")
+    }
+    assert len(imports) > len(LAYERS)
+    assert not [pair for pair in imports if LAYERS.index(pair[0]) > LAYERS.index(pair[1])]
+
+
+def test_help_loads_nothing_heavy():
+    code = """
+        import contextlib, sys
+        from habos_core import cli
+        sys.argv = ["habos", "--help"]
+        with contextlib.suppress(SystemExit):
+            cli.main()
+        print({"numba", "numpy", "pandas", "seaborn", "snakemake"} & set(sys.modules))
+    """
+    output = python(code)
+    assert "cluster" in output and output.endswith("set()")
+
+
+def test_the_wheel_runs_a_study_and_writes_nothing_into_itself(tmp_path):
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site := tmp_path / "site")
+    assert (site / "habos_core/py.typed").exists()
+    before = times_written(site, "**/*")
+    environment = {
+        "PYTHONPATH": str(site),
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "XDG_CACHE_HOME": str(tmp_path / "cache"),
+    }
+
+    def habos(*arguments):
+        command = [sys.executable, "-c", "from habos_core.cli import main; main()", *arguments]
+        return run(*command, cwd=tmp_path, **environment)
+
+    votes = site / "habos_core/data/bundled/votes.csv"
+    for is_first in (True, False):
+        said = habos("cluster", votes, "--method", "cabosfv_c", "--out", "out").stderr
+        assert ("Compiling" in said) == is_first
+    habos("init", "new")
+    habos("run", "--directory", "new", "--config", "methods=[cabosfv_c]", "datasets=[zoo]")
+    assert len(pd.read_csv(tmp_path / "new/results/starter/tables/runs.csv")) == 10
+    assert times_written(site, "**/*") == before
