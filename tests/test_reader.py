@@ -117,6 +117,17 @@ def test_utf_8_is_never_taken_for_something_else(tmp_path, values):
     assert set(table["first"]) == set(values)
 
 
+def test_full_width_letters_and_digits_are_the_usual_ones(tmp_path):
+    table = read(tmp_path, "drink,size\n" + "tea,1.5\nｔｅａ,１．５\n" * 9)
+    assert cells(table.drop_duplicates()) == [["tea", "1.5"]]
+
+
+def test_a_row_of_totals_is_pointed_out(tmp_path):
+    content = "kind,size\n" + "a,1\nb,2\n" * 9 + "Total,27\n"
+    assert "line 20, though 'Total'" in str(read(tmp_path, content).attrs["decisions"])
+    assert "total" not in str(read(tmp_path, content + "Total,1\n").attrs["decisions"])
+
+
 def test_decisions_can_be_overridden(tmp_path):
     content = "a,b\n" + "NA,x\n-99,X\n" * 10
     assert cells(read(tmp_path, content)[:2]) == [["", "x"], ["-99", "x"]]

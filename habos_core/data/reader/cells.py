@@ -1,6 +1,7 @@
 """Makes cells that mean the same read the same: spaces, case, numbers and missing markers."""
 
 import re
+import string
 import unicodedata
 from collections import Counter
 
@@ -16,11 +17,13 @@ NUMBER_LIKE = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]\d{1,3})?", re.ASCII)
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(\1\d{3})*(?P<fraction>(?!\1)[.,]\d+)?")
 DASHES = {"-", "--", ".", "\N{EN DASH}", "\N{EM DASH}"}  # missing among numbers, else answers
 INVISIBLE = {0xFEFF: None, 0x200B: None, 0x2212: "-"}
+# As East Asian keyboards type digits and letters. Their punctuation is left as it is.
+FULL_WIDTH = {ord(plain) + 0xFEE0: plain for plain in string.ascii_letters + string.digits + "."}
 
 
 def tidy(text: str) -> str:
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(INVISIBLE))
+        text = unicodedata.normalize("NFC", text.translate(INVISIBLE).translate(FULL_WIDTH))
     return " ".join(text.split())
 
 

@@ -13,6 +13,7 @@ from habos_core.data.reader.source import Source, as_categorical, listed
 ROWS_TO_JUDGE_BY = 2000
 COLUMNS_TO_JUDGE_BY = 200
 NO_ANSWER = {"", *map(fold, MISSING_MARKERS)}
+TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "合计", "总计"}
 
 
 def find_table(grid: Grid, reading: Reading) -> Source:
@@ -46,6 +47,8 @@ def find_table(grid: Grid, reading: Reading) -> Source:
         cells, lines = cells[is_data], lines[is_data]
     else:
         notes.append("There is no header: columns are named column_1, column_2, ... (--header)")
+    if len(cells) and (last := _total_in(cells, grid.texts)):
+        notes.append(f"Kept line {lines[-1]}, though {last!r} looks like a total. (--skip-line)")
     columns = {}
     for name, column in zip(column_names(names, notes), cells.T, strict=True):
         codes, used = pd.factorize(column)
@@ -62,6 +65,13 @@ def column_names(written: list[str], notes: list[str]) -> list[str]:
         if (first := first_place.setdefault(fold(name), place)) != place:
             raise ValueError(f"columns {first} and {place} are both named {name!r}. Rename one")
     return names
+
+
+def _total_in(cells: np.ndarray, texts: list[str]) -> str | None:
+    """The word that opens the last row, if it announces a total and no other row has it."""
+    column = cells[:, (cells[-1] > 0).argmax()]
+    word = texts[column[-1]]
+    return word if fold(word).rstrip(":") in TOTALS and column[-1] not in column[:-1] else None
 
 
 def _without_margins(cells: np.ndarray) -> np.ndarray:
