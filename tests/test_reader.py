@@ -52,7 +52,7 @@ SAVED = {
     "title": "Survey of drinks\n\n" + text(),
     "padded title": "Survey of drinks,,,\n,,,\n" + text(),
     "footer": text() + "\nSource: our own survey\n",
-    "trailing separator": text(lineterminator=",\n"),
+    "trailing separator": text(lineterminator="\n").replace("\n", ",\n"),
     "floats": text(SURVEY.astype({"rating": float, "price": float})),
     "decimal commas": text(SURVEY.astype({"rating": float, "price": float}), sep=";", decimal=","),
     "joined files": text(SURVEY[:30]) + text(SURVEY[30:]),

@@ -50,7 +50,7 @@ def row_vectors(items: Items, weights: np.ndarray) -> Vectors:
     is_full = words_per_item * FULL_BITMAP_DENSITY >= holders.n_words
     bitmap_of = np.cumsum(is_full) * is_full
     blocks = -(-len(weights) // BLOCK_BITS)
-    bitmaps = zero_blocks(is_full.sum() + 1, blocks)
+    bitmaps = zero_blocks(int(is_full.sum()) + 1, blocks)
     bitmaps[np.repeat(bitmap_of, words_per_item), holders.word] = holders.bits
     bitmaps[0] = 0
     size = np.pad(weights, (0, blocks * BLOCK_BITS - len(weights)))
