@@ -112,6 +112,19 @@ def test_predict_matches_names_values_and_bins(habos, survey):
     assert "'c3'" in habos("predict", "out/model.json", "new.tsv", "--out", "x", status=2).stderr
 
 
+def test_columns_that_differ_only_in_case_stay_apart(habos):
+    table = planted(rows=60, columns=4, k=2)[0].set_axis(["Axis", "axis", "b", "c"], axis=1)
+    table.to_csv("in.csv", index=False)
+    habos("cluster", "in.csv", "--out", "out")
+    table.iloc[:, ::-1].to_csv("turned.csv", index=False)
+    habos("predict", "out/model.json", "turned.csv", "--out", "new.csv")
+    assert pd.read_csv("new.csv").equals(pd.read_csv("out/labels.csv"))
+    table.drop(columns="Axis").to_csv("short.csv", index=False)
+    refusal = habos("predict", "out/model.json", "short.csv", "--out", "new.csv", status=2)
+    assert "lacks columns of the model: 'Axis'" in refusal.stderr
+    habos("cluster", "in.csv", "--out", "out", "--ignore", "AXIS", status=2)
+
+
 def test_predict_on_baskets(habos):
     Path("in.baskets").write_text("milk,bread\nmilk,bread,jam\nnails,glue\nnails,glue,saw\n" * 20)
     Path("new.baskets").write_text("Glue,nails,rope\nbread,milk\n")

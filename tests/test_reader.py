@@ -143,7 +143,7 @@ def test_decisions_can_be_overridden(tmp_path):
         ("in.csv", text() + "tea,1\n", "line 62 has 2 cell"),
         ("in.csv", text() + "tea,1,oslo,1,9\n", "line 62 has 5 cell"),
         ("in.csv", text() + '"tea,1,oslo,1\n', "line 62 .* quote"),
-        ("in.csv", text().replace("city", "Drink"), "columns 1 and 3"),
+        ("in.csv", text().replace("city", "drink"), "columns 1 and 3"),
         ("in.csv", "a,b;c\n" * 9, "--separator"),
         ("in.csv", bytes(range(256)) * 9, "--encoding"),
         ("in.csv", b"PK\x03\x04...", "workbook"),

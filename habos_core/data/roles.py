@@ -1,7 +1,7 @@
 """Decides what each column is for, and turns a source into the table that is clustered."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,14 +51,23 @@ class Prepared:
 
 def find_columns(wanted: Iterable[str], names: Iterable[str], option: str) -> list[str]:
     """The file's own spelling of each name."""
-    wanted = list(wanted)
-    known = {fold(name): name for name in names} if wanted else {}
-    if unknown := [name for name in wanted if fold(name) not in known]:
+    wanted, names = list(wanted), list(names)
+    places = places_of(wanted, names) if wanted else []
+    if unknown := [name for name, place in zip(wanted, places, strict=True) if place < 0]:
         raise ValueError(
-            f"{option}: there is no column {listed(unknown)}. "
-            f"The file has {listed(known.values(), 25)}"
+            f"{option}: there is no column {listed(unknown)}. The file has {listed(names, 25)}"
         )
-    return [known[fold(name)] for name in wanted]
+    return [names[place] for place in places]
+
+
+def places_of(wanted: list[str], names: list[str], key: Callable[[str], str] = fold) -> list[int]:
+    """Where each is among `names`, or -1. A name spelt otherwise counts if it is the only one."""
+    exact, asked = {name: place for place, name in enumerate(names)}, set(wanted)
+    alike: dict[str, int] = {}
+    for place, name in enumerate(names):
+        if name not in asked:
+            alike[key(name)] = -1 if key(name) in alike else place
+    return [exact.get(name, alike.get(key(name), -1)) for name in wanted]
 
 
 def prepare(source: Source, roles: Roles, reserved: Iterable[str] = ()) -> Prepared:

@@ -12,7 +12,7 @@ from habos_core.data.read import read_source
 from habos_core.data.reader.cells import fold
 from habos_core.data.reader.options import Reading
 from habos_core.data.reader.source import Source, as_categorical, listed
-from habos_core.data.roles import with_bins
+from habos_core.data.roles import places_of, with_bins
 from habos_core.data.settings import validated
 from habos_core.encoding.items import Items, to_items
 from habos_core.segment.console import say
@@ -41,9 +41,7 @@ def predict_file(model_path: Path, file: Path, out: Path, options: dict[str, Any
 
 
 def _places(model: SavedModel, names: list[str], key: Callable[[str], str]) -> np.ndarray:
-    """Where each of the model's columns is among `names`; -1 if it is not."""
-    place_of = {key(name): place for place, name in enumerate(names)}
-    return np.array([place_of.get(key(column.name), -1) for column in model.columns], int)
+    return np.array(places_of([column.name for column in model.columns], names, key), int)
 
 
 def _dense_items(model: SavedModel, source: Source, key: Callable[[str], str]) -> Items:

@@ -62,7 +62,7 @@ def column_names(written: list[str], notes: list[str]) -> list[str]:
         notes.append(f"Named the columns that had no name: {listed(unnamed)}.")
     first_place: dict[str, int] = {}
     for place, name in enumerate(names, 1):
-        if (first := first_place.setdefault(fold(name), place)) != place:
+        if (first := first_place.setdefault(name, place)) != place:
             raise ValueError(f"columns {first} and {place} are both named {name!r}. Rename one")
     return names
 
