@@ -19,9 +19,9 @@ def draw_scaling(lines: pd.DataFrame) -> Figure:
     for column, (varied, part) in zip(axes.T, lines.groupby("table", sort=False), strict=True):
         for ax, name in zip(column, MEASURES, strict=True):
             sns.lineplot(part, x="size", y=name, dashes=False, ms=4.5, mew=0, lw=1, ax=ax, **look)
-            ax.set(xscale="log", yscale="linear" if name == "ari" else "log")
+            ax.set(xscale="log", yscale="log" if name == "seconds" else "linear")
             ax.minorticks_off()
-            if name != "ari":
+            if name == "seconds":
                 ax.yaxis.set_major_formatter("{x:g}")
         sizes = part["size"].unique()
         column[-1].set_xticks(sizes, [f"{n / 1000:g}k" if n >= 1000 else f"{n:g}" for n in sizes])

@@ -25,8 +25,11 @@ def source_hash(*references: str) -> str:
             owners = metadata.packages_distributions().get(place.partition(".")[0], [])
             parts += [metadata.version(owner).encode() for owner in owners]
             continue
+        # Once we are installed, what lies beside us is every other package.
+        within = root / "habos_core" if place.startswith("habos_core.") else None
         for file in files:  # grows as imports are found
-            files += [found for found in _imported_files(root, file) if found not in files]
+            found = [path for path in _imported_files(root, file) if path not in files]
+            files += [path for path in found if not within or path.is_relative_to(within)]
         parts += [file.read_bytes() for file in files]
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
 
