@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import sys
 
 import pandas as pd
@@ -100,6 +101,18 @@ def test_a_second_run_in_the_same_folder_is_refused(tmp_path, undisturbed):
             assert "another run" in run(HABOS, "run", *further, cwd=folder, status=2).stderr
         (folder / "hold").unlink()
         first.communicate()
+    assert untimed_tables(folder / "results/s") == undisturbed
+
+
+def test_after_ctrl_c_a_study_just_runs_again(tmp_path, undisturbed):
+    folder = prepare(tmp_path)
+    (folder / "hold").touch()
+    with started(HABOS, "run", cwd=folder) as process:
+        wait_for(folder / "calls", process)
+        os.killpg(process.pid, signal.SIGINT)
+        process.communicate(timeout=60)
+    (folder / "hold").unlink()
+    run(HABOS, "run", *TABLES_ONLY, cwd=folder)
     assert untimed_tables(folder / "results/s") == undisturbed
 
 

@@ -2,7 +2,6 @@
 # to the checkout that the study runs in.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python =3.13
   - pip
