@@ -33,8 +33,8 @@ def predict_file(model_path: Path, file: Path, out: Path, options: dict[str, Any
     if unseen.any():
         columns = listed(model.columns[place].name for place in np.flatnonzero(unseen))
         say(f"{unseen.sum():,} cell(s) of {columns} hold a category never seen: taken as missing.")
-    wanted = set(map(fold, model.identifiers))
-    identifiers = [name for name in source.table if fold(name) in wanted]
+    wanted = places_of(model.identifiers, list(source.table))
+    identifiers = [name for place, name in enumerate(source.table) if place in wanted]
     labels, probabilities = classifier.predict(items), classifier.predict_proba(items)
     write_text(out, csv_text(labels_table(source, identifiers, labels, probabilities)))
     say(f"Labelled {len(labels):,} row(s): {out}")

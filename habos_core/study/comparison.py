@@ -59,12 +59,11 @@ def compare(lines: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]
             means.append(
                 (k, variant, len(values), *figures, own["failed"].sum(), own["stability"].mean())
             )
-        tests += [{"k": k} | test for test in _tests(ranked)]
+        tests += [{"k": k, "first": "", "second": "", "note": ""} | test for test in _tests(ranked)]
     table = pd.DataFrame(means, columns=MEANS).sort_values(
         ["k", "mean_ari"], ascending=[True, False]
     )
-    tested = pd.DataFrame([{"first": "", "second": "", "note": ""} | test for test in tests])
-    return table, tested.reindex(columns=TESTS).astype({"statistic": float, "p_value": float})
+    return table, pd.DataFrame(tests, columns=TESTS).astype({"statistic": float, "p_value": float})
 
 
 def _interval(values: np.ndarray, seed: int) -> tuple[float, float]:

@@ -19,11 +19,12 @@ DASHES = {"-", "--", ".", "\N{EN DASH}", "\N{EM DASH}"}  # missing among numbers
 INVISIBLE = {0xFEFF: None, 0x200B: None, 0x2212: "-"}
 # As East Asian keyboards type digits and letters. Their punctuation is left as it is.
 FULL_WIDTH = {ord(plain) + 0xFEE0: plain for plain in string.ascii_letters + string.digits + "."}
+RESPELT = INVISIBLE | FULL_WIDTH
 
 
 def tidy(text: str) -> str:
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(INVISIBLE).translate(FULL_WIDTH))
+        text = unicodedata.normalize("NFC", text.translate(RESPELT))
     return " ".join(text.split())
 
 
