@@ -8,7 +8,7 @@ import pandas as pd
 from benchmarks import parts
 from benchmarks.limit import limit
 from benchmarks.plot import draw_scaling
-from habos_core.data.files import csv_text, write_text
+from habos_core.io.files import csv_text, write_text
 from habos_core.report.figures.style import save_figure
 from habos_core.report.tables import markdown
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from benchmarks import tables
 from benchmarks.measure import CORES, measure
-from habos_core.data.datasets import bundled_file
-from habos_core.study.baselines import MOST_LINKAGE_ROWS
+from habos_core.datasets.dataset import bundled_file
+from habos_core.study.baselines import MAX_LINKAGE_ROWS
 
 Lines = Iterator[dict[str, Any]]
 OURS = ["habos", "habos_plus", "cabosfv_c"]
@@ -79,7 +79,7 @@ def scaling() -> Lines:
     for table, sizes in SCALES.items():
         for size in sizes:
             for method in OURS + RIVALS:
-                if method in ("scipy", "fastcluster") and size > MOST_LINKAGE_ROWS:
+                if method in ("scipy", "fastcluster") and size > MAX_LINKAGE_ROWS:
                     continue
                 given = {} if method == "cabosfv_c" else {"n_clusters": tables.GROUPS}
                 yield from _on_one_and_all_threads(method, table, size, **given)

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from habos_core.data.datasets import bundled_file
-from habos_core.data.planted import Planted
+from habos_core.datasets.dataset import bundled_file
+from habos_core.datasets.planted import Planted
 from habos_core.encoding.inputs import Table
 
 GROUPS = 8

@@ -3,23 +3,27 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from habos_core import moved  # noqa: F401 - old pickles name modules that it provides
+
 if TYPE_CHECKING:
     from habos_core.cluster.cabosfv_c import CABOSFVC
     from habos_core.cluster.habos import HABOS
     from habos_core.cluster.habos_plus import HABOSPlus
-    from habos_core.data.read import read_table
+    from habos_core.errors import InputError
+    from habos_core.io.read import read_table
     from habos_core.validity.dissimilarity import cvisfd, sfd
 
 __version__ = "0.1.0"
-__all__ = ["CABOSFVC", "HABOS", "HABOSPlus", "cvisfd", "read_table", "sfd"]
+__all__ = ["CABOSFVC", "HABOS", "HABOSPlus", "InputError", "cvisfd", "read_table", "sfd"]
 
 # Names load on first use, so that importing the package costs no numba or pandas.
 _MODULES = {
     "CABOSFVC": "cluster.cabosfv_c",
     "HABOS": "cluster.habos",
     "HABOSPlus": "cluster.habos_plus",
+    "InputError": "errors",
     "cvisfd": "validity.dissimilarity",
-    "read_table": "data.read",
+    "read_table": "io.read",
     "sfd": "validity.dissimilarity",
 }
 

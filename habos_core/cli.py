@@ -10,8 +10,8 @@ import typer
 from typer import Argument, Option
 
 from habos_core import __version__
-from habos_core.runtime.collector import collect_seldom
-from habos_core.runtime.mistakes import MISTAKE_MARK, MISTAKES, describe
+from habos_core.errors import ERROR_MARK, InputError
+from habos_core.runtime.gc import collect_seldom
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 Command = Callable[..., None]
@@ -179,6 +179,6 @@ def main() -> None:
     collect_seldom()
     try:
         app()
-    except MISTAKES as error:
-        print(MISTAKE_MARK + describe(error), file=sys.stderr)
+    except InputError as error:
+        print(f"{ERROR_MARK}{error}", file=sys.stderr)
         sys.exit(2)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from habos_core.data.planted import Planted
+from habos_core.datasets.planted import Planted
 
 ROOT = Path(__file__).parents[1]
 OUTSIDE_DATA = ROOT.parent / "shared" / "data"

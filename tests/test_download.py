@@ -4,8 +4,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from habos_core.data.datasets import Dataset
-from habos_core.data.download import download
+from habos_core.datasets.dataset import Dataset
+from habos_core.datasets.download import download
 
 CONTENT = b"colour,size\n" + b"red,big\nblue,small\n" * 500
 SHA256 = hashlib.sha256(CONTENT).hexdigest()

@@ -1,6 +1,5 @@
 """The package as it is installed and imported."""
 
-import ast
 import sys
 import zipfile
 
@@ -9,20 +8,6 @@ from processes import python, run, times_written
 from tables import ROOT
 
 from habos_core.study import sources
-
-# Each may import only those after it.
-LAYERS = ["cli", "segment", "study", "report", "data", "cluster", "validity", "encoding", "runtime"]
-
-
-def test_imports_run_one_way():
-    imports = {
-        (path.relative_to(ROOT).parts[1].removesuffix(".py"), node.module.split(".")[1])
-        for path in ROOT.glob("habos_core/**/[!_]*.py")
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("habos_core.")
-    }
-    assert len(imports) > len(LAYERS)
-    assert not [pair for pair in imports if LAYERS.index(pair[0]) > LAYERS.index(pair[1])]
 
 
 def test_help_loads_nothing_heavy():

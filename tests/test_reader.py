@@ -7,11 +7,11 @@ import pytest
 from tables import groups
 
 from habos_core import HABOSPlus, read_table
-from habos_core.data.bins import cut_into_bins, quantile_edges
-from habos_core.data.read import read_source
-from habos_core.data.reader import options
-from habos_core.data.reader.options import Reading
-from habos_core.data.roles import Roles, prepare
+from habos_core.io import options
+from habos_core.io.options import Reading
+from habos_core.io.read import read_source
+from habos_core.schema.bins import cut_into_bins, quantile_edges
+from habos_core.schema.roles import Roles, prepare
 
 RNG = np.random.default_rng(0)
 SURVEY = pd.DataFrame(
@@ -164,10 +164,10 @@ def test_limits(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="more than 20,000 columns"):
         read(tmp_path, ("1," * 20_001 + "\n") * 3)
     with (tmp_path / "huge.csv").open("wb") as hollow:
-        hollow.truncate(options.MOST_FILE_BYTES + 1)
+        hollow.truncate(options.MAX_FILE_BYTES + 1)
     with pytest.raises(ValueError, match="more than 500,000,000 bytes"):
         read_table(tmp_path / "huge.csv")
-    monkeypatch.setattr(options, "MOST_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(options, "MAX_UNPACKED_BYTES", 1000)
     SURVEY.to_excel(tmp_path / "in.xlsx")
     SURVEY.to_csv(tmp_path / "in.csv.gz")
     for name in ("in.xlsx", "in.csv.gz"):

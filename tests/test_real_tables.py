@@ -7,8 +7,8 @@ import pytest
 from tables import OUTSIDE_DATA, needs_outside_data
 
 from habos_core import HABOS, HABOSPlus
-from habos_core.data.datasets import Dataset, bundled_file
-from habos_core.data.download import file_name
+from habos_core.datasets.dataset import Dataset, bundled_file
+from habos_core.datasets.download import file_name
 from habos_core.encoding.items import class_codes
 from habos_core.validity.external import ari
 

@@ -12,8 +12,8 @@ from tables import WORKED_EXAMPLE, bundled, disguised, groups, planted, random_r
 
 from habos_core import CABOSFVC, HABOS, cvisfd, sfd
 from habos_core.cluster.labels import cut_tree
-from habos_core.encoding import vectors
 from habos_core.runtime import threads
+from habos_core.sfd_engine import vectors
 
 pytestmark = pytest.mark.filterwarnings("ignore:CVISFD")
 ENCODINGS = ["zero", "mode", "none"]

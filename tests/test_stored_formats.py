@@ -1,20 +1,43 @@
 """Files as each format version wrote them. They are never made anew."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from sklearn.base import clone
 from tables import ROOT
 
 from habos_core.study import label_store
 from habos_core.study.config import load_study
 
 VERSION_1 = ROOT / "tests/stored/v1"
+FITTED = VERSION_1 / "fitted"
 
 
 def test_a_model_of_version_1_gives_its_labels(habos):
     habos("predict", VERSION_1 / "model.json", VERSION_1 / "rows.csv", "--out", "now.csv")
     pd.testing.assert_frame_equal(pd.read_csv("now.csv"), pd.read_csv(VERSION_1 / "labels.csv"))
+
+
+def test_a_binned_model_of_version_1_gives_its_labels(habos):
+    habos("predict", FITTED / "binned_model.json", FITTED / "rows.csv", "--out", "now.csv")
+    then = pd.read_csv(FITTED / "binned_labels.csv")
+    pd.testing.assert_frame_equal(pd.read_csv("now.csv")[list(then)], then)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.parametrize("name", ["habos_plus", "habos", "cabosfv_c"])
+def test_pickles_of_version_1_give_their_labels(name):
+    model = pickle.loads((FITTED / f"{name}.pickle").read_bytes())
+    then, table = pd.read_csv(FITTED / "pickle_labels.csv"), pd.read_csv(FITTED / "categories.csv")
+    assert (model.labels_ == then[name]).all()
+    if name != "cabosfv_c":
+        assert (model.cut(2) == then[f"{name}_cut_2"]).all()
+    if name == "habos_plus":
+        assert (model.predict(table) == then[name]).all()
+    assert (clone(model).fit_predict(table) == then[name]).all() and repr(model)
 
 
 def test_a_config_of_version_1_keeps_every_setting(monkeypatch):

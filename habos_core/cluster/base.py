@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
 
 from habos_core.encoding.inputs import Table, as_table, check_count
+from habos_core.errors import InputError
 
 
 class CategoricalClusterer(ClusterMixin, BaseEstimator):
@@ -42,7 +43,7 @@ def check_cluster_counts(n_clusters: int | None, max_clusters: int | None) -> No
 def check_level(k: int, distinct_rows: int) -> None:
     check_count("k", k, 1)
     if k > distinct_rows:
-        raise ValueError(
+        raise InputError(
             f"cannot form {k} clusters: the table has only {distinct_rows} distinct "
             f"row{'s' if distinct_rows > 1 else ''}"
         )

@@ -8,7 +8,12 @@ import numpy as np
 from habos_core.cluster.base import CategoricalClusterer
 from habos_core.cluster.labels import number_by_size, with_left_out_rows
 from habos_core.encoding.absent import Absent, check_absent, encode
-from habos_core.encoding.bitsets import (
+from habos_core.encoding.items import Items
+from habos_core.errors import InputError
+from habos_core.runtime import progress
+from habos_core.runtime.kernel import inlined, kernel, popcount
+from habos_core.runtime.threads import PAIRS_PER_PIECE
+from habos_core.sfd_engine.bitsets import (
     BitRows,
     UsedColumns,
     count_united_columns,
@@ -18,11 +23,7 @@ from habos_core.encoding.bitsets import (
     unite_columns,
     used_columns,
 )
-from habos_core.encoding.items import Items
-from habos_core.encoding.vectors import sfd_key
-from habos_core.runtime import progress
-from habos_core.runtime.kernel import inlined, kernel, popcount
-from habos_core.runtime.threads import PAIRS_PER_PIECE
+from habos_core.sfd_engine.vectors import sfd_key
 
 
 class CABOSFVC(CategoricalClusterer):
@@ -63,7 +64,7 @@ class CABOSFVC(CategoricalClusterer):
         check_absent(self.absent)
         is_number = isinstance(self.threshold, Real) and not isinstance(self.threshold, bool)
         if not (is_number and self.threshold >= 0):
-            raise ValueError(f"threshold must be a number of at least 0, not {self.threshold!r}")
+            raise InputError(f"threshold must be a number of at least 0, not {self.threshold!r}")
 
 
 class Pass(NamedTuple):

@@ -10,11 +10,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from habos_core.cluster.base import CategoricalClusterer, check_cluster_counts, check_level
 from habos_core.cluster.labels import cut_tree, number_by_size, with_left_out_rows
-from habos_core.cluster.sfd_tree import build_tree
 from habos_core.encoding.absent import Absent, check_absent, encode
 from habos_core.encoding.canonical import in_canonical_order
 from habos_core.encoding.distinct import DistinctRows, collapse
 from habos_core.encoding.inputs import check_count
+from habos_core.errors import InputError
+from habos_core.sfd_engine.tree import build_tree
 from habos_core.validity.dissimilarity import mean_ratio
 from habos_core.validity.separation import separations
 
@@ -67,7 +68,7 @@ class HABOS(CategoricalClusterer):
         items, weights = encode(table, self.absent, self.drop_constant, sample_weight)
         rows = collapse(items, weights[weights > 0])
         if len(rows) > self.max_distinct_rows:
-            raise ValueError(
+            raise InputError(
                 f"the table has {len(rows):,} distinct rows, and HABOS, whose time is quadratic in "
                 f"them, stops at {self.max_distinct_rows:,}. Use HABOS+ (HABOSPlus, habos_plus), "
                 "whose time is linear, or raise max_distinct_rows"
@@ -96,7 +97,7 @@ class HABOS(CategoricalClusterer):
         check_count("max_distinct_rows", self.max_distinct_rows, 1)
         check_absent(self.absent)
         if self.ties not in ("canonical", "input"):
-            raise ValueError(f'ties must be "canonical" or "input", not {self.ties!r}')
+            raise InputError(f'ties must be "canonical" or "input", not {self.ties!r}')
 
 
 def _score_levels(rows: DistinctRows, tree: np.ndarray, heights: np.ndarray, top: int) -> pd.Series:

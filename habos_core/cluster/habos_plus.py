@@ -16,6 +16,7 @@ from habos_core.cluster.plus.classifier import Classifier, fit_classifier
 from habos_core.cluster.plus.levels import Levels
 from habos_core.encoding.inputs import as_table, as_weights
 from habos_core.encoding.items import Items, to_items
+from habos_core.errors import InputError
 
 DEFAULT_MAX_CLUSTERS = 20
 SAMPLE_ROWS = 4000
@@ -97,7 +98,7 @@ class HABOSPlus(CategoricalClusterer):
         if isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
             table = _in_fitted_order(X, list(self.feature_names_in_))
         if table.shape[1] != self.n_features_in_:
-            raise ValueError(
+            raise InputError(
                 f"X has {table.shape[1]} features, but HABOSPlus is expecting "
                 f"{self.n_features_in_} features as input"
             )
@@ -114,5 +115,5 @@ def _in_fitted_order(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     if list(frame.columns) == names:
         return frame
     if lacking := [name for name in names if name not in frame]:
-        raise ValueError(f"X lacks columns that the model was fitted on: {lacking}")
+        raise InputError(f"X lacks columns that the model was fitted on: {lacking}")
     return frame[names]

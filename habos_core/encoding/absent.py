@@ -9,6 +9,7 @@ import pandas as pd
 from habos_core.encoding.distinct import sum_by_group
 from habos_core.encoding.inputs import as_table, as_weights
 from habos_core.encoding.items import Items, category_text, to_items
+from habos_core.errors import InputError
 
 Absent = str | Collection[Any]
 ZERO_TEXTS = frozenset({"0", "0.0", "false"})
@@ -19,7 +20,7 @@ def encode(
 ) -> tuple[Items, np.ndarray]:
     """The items that are present in the rows of positive weight, and the weights of all rows."""
     if not isinstance(drop_constant, bool | np.bool_):
-        raise ValueError(f"drop_constant must be True or False, not {drop_constant!r}")
+        raise InputError(f"drop_constant must be True or False, not {drop_constant!r}")
     items = to_items(as_table(X))
     weights = as_weights(sample_weight, items.n_rows)
     items = items.take_weighted(weights)
@@ -32,7 +33,7 @@ def encode(
 def check_absent(absent: Any) -> None:
     is_list = isinstance(absent, list | tuple | set | frozenset | np.ndarray)
     if not is_list and absent not in ("zero", "mode", "none"):
-        raise ValueError(
+        raise InputError(
             f'absent must be "zero", "mode", "none" or a list of values, not {absent!r}'
         )
 
@@ -41,7 +42,7 @@ def _is_absent(items: Items, absent: Absent, weights: np.ndarray) -> np.ndarray:
     check_absent(absent)
     setting = absent if isinstance(absent, str) else None
     if items.unlisted_is_zero and setting != "zero":
-        raise ValueError(
+        raise InputError(
             f'in a sparse matrix zeros are absent, so absent must be "zero", not {absent!r}'
         )
     if setting == "zero":

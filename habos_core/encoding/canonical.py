@@ -7,7 +7,7 @@ from habos_core.encoding.distinct import DistinctRows, mix
 from habos_core.runtime.kernel import kernel
 
 # A table shaped like a chain gains one class a round; past this, text decides.
-MOST_ROUNDS = 32
+MAX_ROUNDS = 32
 
 
 def structure_hashes(rows: DistinctRows, item_kind: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -17,7 +17,7 @@ def structure_hashes(rows: DistinctRows, item_kind: np.ndarray) -> tuple[np.ndar
     item_hash = item_kind.astype(np.uint64)
     column_hash = np.zeros(rows.items.n_columns, np.uint64)
     classes = 0
-    for _ in range(MOST_ROUNDS):
+    for _ in range(MAX_ROUNDS):
         _rehash(matrix.indptr, matrix.indices, column, row_hash, item_hash, column_hash)
         before, classes = classes, len(pd.unique(row_hash)) + len(pd.unique(item_hash))
         if classes in (before, len(row_hash) + len(item_hash)):

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from habos_core.encoding.inputs import Table
+from habos_core.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,9 @@ def category_text(value: Any) -> str:
     if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
     if isinstance(value, complex | np.complexfloating):
-        raise ValueError(f"Complex data not supported: X holds {value}")
+        raise InputError(f"Complex data not supported: X holds {value}")
     if isinstance(value, list | dict | set | np.ndarray):
-        raise ValueError(f"a cell must hold one value, but X holds {value!r}")
+        raise InputError(f"a cell must hold one value, but X holds {value!r}")
     return str(value)
 
 

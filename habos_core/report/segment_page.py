@@ -8,18 +8,18 @@ import pandas as pd
 from habos_core.report.pages import render
 
 METHOD_NAMES = {"habos_plus": "HABOS+", "habos": "HABOS", "cabosfv_c": "CABOSFV_C"}
-MOST_CLUSTERS, MOST_CLUSTERS_IN_TERMINAL, MOST_HEAT_ROWS = 30, 10, 40
+MAX_CLUSTERS, MAX_CLUSTERS_IN_TERMINAL, MAX_HEAT_ROWS = 30, 10, 40
 TRAITS, KEPT_OUT_TRAITS = 5, 2
-LEAST_LIFT, LEAST_GAP, LEAST_STANDARD_ERRORS = 1.1, 0.05, 2
+MIN_LIFT, MIN_GAP, MIN_STANDARD_ERRORS = 1.1, 0.05, 2
 
 
 def _traits(summary: dict[str, Any], profiles: pd.DataFrame) -> pd.DataFrame:
     """Values that a cluster holds clearly more often than the table, the most telling first."""
-    lines = profiles[profiles["cluster"] < MOST_CLUSTERS]
+    lines = profiles[profiles["cluster"] < MAX_CLUSTERS]
     gap, overall = lines["share"] - lines["overall_share"], lines["overall_share"]
     rows = np.array(summary["sizes"])[lines["cluster"]]
-    chance = LEAST_STANDARD_ERRORS * np.sqrt(overall * (1 - overall).clip(0) / rows)
-    lines = lines[(lines["lift"] >= LEAST_LIFT) & (gap >= np.maximum(LEAST_GAP, chance))]
+    chance = MIN_STANDARD_ERRORS * np.sqrt(overall * (1 - overall).clip(0) / rows)
+    lines = lines[(lines["lift"] >= MIN_LIFT) & (gap >= np.maximum(MIN_GAP, chance))]
     lines = lines.assign(
         weight=(lines["share"] - lines["overall_share"])
         * lines["share"].where(lines["value"].notna(), 0),
@@ -54,13 +54,13 @@ def _firmness(summary: dict[str, Any]) -> str:
 def closing_lines(summary: dict[str, Any], profiles: pd.DataFrame) -> list[str]:
     k, traits = summary["n_clusters"], _traits(summary, profiles)
     lines = [_headline(summary)]
-    for cluster in range(min(k, MOST_CLUSTERS_IN_TERMINAL) if k > 1 else 0):
+    for cluster in range(min(k, MAX_CLUSTERS_IN_TERMINAL) if k > 1 else 0):
         own = traits[(traits["cluster"] == cluster) & traits["clustered"]].head(3)
         words = ", ".join(f"{t.column:.40} = {t.value:.30}" for t in own.itertuples())
         size, share = summary["sizes"][cluster], summary["shares"][cluster]
         lines.append(f"{cluster:3}: {size:7,} rows {share:4.0%}  {words or 'no value stands out'}")
-    if k > MOST_CLUSTERS_IN_TERMINAL:
-        lines.append(f"     and {k - MOST_CLUSTERS_IN_TERMINAL:,} more")
+    if k > MAX_CLUSTERS_IN_TERMINAL:
+        lines.append(f"     and {k - MAX_CLUSTERS_IN_TERMINAL:,} more")
     lines.append(_firmness(summary))
     if agreement := summary["agreement_with_label"]:
         lines.append(f"Agreement with {summary['settings']['label']}: ARI {agreement['ari']:z.3f}.")
@@ -68,7 +68,7 @@ def closing_lines(summary: dict[str, Any], profiles: pd.DataFrame) -> list[str]:
 
 
 def segment_page(summary: dict[str, Any], profiles: pd.DataFrame, levels: pd.DataFrame) -> str:
-    traits, shown = _traits(summary, profiles), min(summary["n_clusters"], MOST_CLUSTERS)
+    traits, shown = _traits(summary, profiles), min(summary["n_clusters"], MAX_CLUSTERS)
     return render(
         "segments.html",
         title=f"Clusters in {summary['file']}",
@@ -84,7 +84,7 @@ def segment_page(summary: dict[str, Any], profiles: pd.DataFrame, levels: pd.Dat
 
 def _heat_rows(traits: pd.DataFrame, profiles: pd.DataFrame, clusters: int) -> list[dict[str, Any]]:
     key = ["column", "value"]
-    rows = traits.sort_values("rank", kind="stable").drop_duplicates(key).head(MOST_HEAT_ROWS)
+    rows = traits.sort_values("rank", kind="stable").drop_duplicates(key).head(MAX_HEAT_ROWS)
     rows = rows.sort_values(["clustered", "cluster", "rank"], ascending=[False, True, True])
     lines = profiles[profiles["cluster"] < clusters].fillna({"value": "(missing)"}).merge(rows[key])
     shares = lines.groupby([*key, "cluster"])["share"].sum().to_dict()

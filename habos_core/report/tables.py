@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from habos_core.data.files import csv_text, write_text
+from habos_core.io.files import csv_text, write_text
 
 LATEX_ESCAPES = {
     **{mark: f"\\{mark}" for mark in "&%$#_{}"},

@@ -10,22 +10,22 @@ import pandas as pd
 
 from habos_core import __version__
 from habos_core.cluster.habos_plus import HABOSPlus
-from habos_core.data import files
-from habos_core.data.read import read_source
-from habos_core.data.reader.options import Reading
-from habos_core.data.reader.source import Source
-from habos_core.data.roles import Prepared, prepare
-from habos_core.data.settings import validated
 from habos_core.encoding.items import to_items
+from habos_core.io import files
+from habos_core.io.options import Reading
+from habos_core.io.read import read_source
+from habos_core.io.source import Source
 from habos_core.report.segment_page import closing_lines, segment_page
 from habos_core.runtime import progress
+from habos_core.runtime.validation import validated
+from habos_core.schema.roles import Prepared, prepare
 from habos_core.segment.console import say
-from habos_core.segment.firmness import firmness
 from habos_core.segment.labels_file import labels_table
 from habos_core.segment.model import SavedModel
 from habos_core.segment.profiles import profiles
 from habos_core.segment.score import agreement
 from habos_core.segment.settings import ClusterSettings
+from habos_core.segment.stability import firmness
 from habos_core.validity.dissimilarity import cvisfd
 
 SUMMARY_VERSION = 1

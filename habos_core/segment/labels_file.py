@@ -5,11 +5,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from habos_core.data.read import read_source
-from habos_core.data.reader.cells import fold, numbers_of
-from habos_core.data.reader.options import Reading
-from habos_core.data.reader.source import Source
-from habos_core.data.roles import find_columns
+from habos_core.errors import InputError
+from habos_core.io.cells import fold, numbers_of
+from habos_core.io.options import Reading
+from habos_core.io.read import read_source
+from habos_core.io.source import Source
+from habos_core.schema.roles import find_columns
 
 OWN_COLUMNS = ("row", "cluster", "probability")
 
@@ -35,11 +36,11 @@ def read_labels(path: Path, rows: np.ndarray) -> np.ndarray:
     table = source.table
     clusters = table[find_columns(["cluster"], table, str(path))[0]]
     if len(clusters) != len(rows):
-        raise ValueError(
+        raise InputError(
             f"{path} has {len(clusters):,} labels, but the table has {len(rows):,} rows"
         )
     if clusters.isna().any():
-        raise ValueError(f"{path} has no cluster on line {source.rows[clusters.isna().argmax()]}")
+        raise InputError(f"{path} has no cluster on line {source.rows[clusters.isna().argmax()]}")
     codes = clusters.cat.codes.to_numpy(np.int64)
     if "row" in table and np.array_equal(np.sort(named := numbers_of(table["row"])), rows):
         return codes[np.argsort(named.to_numpy())]

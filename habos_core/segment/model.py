@@ -8,10 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from habos_core import __version__
 from habos_core.cluster.plus.classifier import Classifier
-from habos_core.data.files import read_json
-from habos_core.data.reader.options import Reading
-from habos_core.data.roles import Prepared
-from habos_core.data.settings import validated
+from habos_core.errors import InputError
+from habos_core.io.files import read_json
+from habos_core.io.options import Reading
+from habos_core.runtime.validation import validated
+from habos_core.schema.roles import Prepared
 
 FORMAT_VERSION = 1
 
@@ -43,11 +44,11 @@ class SavedModel(Strict):
     def _fits_together(self) -> Self:
         lengths = {len(scores) for column in self.columns for scores in column.scores.values()}
         if lengths - {len(self.bias)} or sorted(self.clusters) != list(range(len(self.bias))):
-            raise ValueError("its parts disagree on the number of clusters")
+            raise InputError("its parts disagree on the number of clusters")
         if any(
             column.edges != sorted(set(column.edges)) for column in self.columns if column.edges
         ):
-            raise ValueError("a column's edges do not rise")
+            raise InputError("a column's edges do not rise")
         return self
 
     @classmethod
@@ -74,17 +75,17 @@ class SavedModel(Strict):
         try:
             content = read_json(path)
         except (ValueError, RecursionError) as error:
-            raise ValueError(
+            raise InputError(
                 f"{path} is cut short or is no model: not valid JSON ({error})"
             ) from None
         version = content.get("version") if isinstance(content, dict) else None
         if isinstance(version, int) and version > FORMAT_VERSION:
-            raise ValueError(
+            raise InputError(
                 f"{path} is of format version {version}, from a newer habos. "
                 f"This one reads version {FORMAT_VERSION}: upgrade it"
             )
         if version is None or content.get("format") != "habos model":
-            raise ValueError(f"{path} is not a model that `habos cluster` wrote")
+            raise InputError(f"{path} is not a model that `habos cluster` wrote")
         return validated(cls, content, f"{path} is damaged")
 
     def classifier(self) -> Classifier:

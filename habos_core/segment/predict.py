@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from habos_core.data.files import check_not_input, csv_text, write_text
-from habos_core.data.read import read_source
-from habos_core.data.reader.cells import fold
-from habos_core.data.reader.options import Reading
-from habos_core.data.reader.source import Source, as_categorical, listed
-from habos_core.data.roles import places_of, with_bins
-from habos_core.data.settings import validated
 from habos_core.encoding.items import Items, to_items
+from habos_core.errors import InputError
+from habos_core.io.cells import fold
+from habos_core.io.files import check_not_input, csv_text, write_text
+from habos_core.io.options import Reading
+from habos_core.io.read import read_source
+from habos_core.io.source import Source, as_categorical, listed
+from habos_core.runtime.validation import validated
+from habos_core.schema.roles import places_of, with_bins
 from habos_core.segment.console import say
 from habos_core.segment.labels_file import labels_table
 from habos_core.segment.model import SavedModel
@@ -49,7 +50,7 @@ def _dense_items(model: SavedModel, source: Source, key: Callable[[str], str]) -
     names = [column.name for column in model.columns]
     if (places < 0).any():
         lacking = listed(names[place] for place in np.flatnonzero(places < 0))
-        raise ValueError(
+        raise InputError(
             f"the file lacks columns of the model: {lacking}. It has {listed(source.table)}"
         )
     table = source.table.iloc[:, places].set_axis(names, axis=1)
@@ -64,7 +65,7 @@ def _dense_items(model: SavedModel, source: Source, key: Callable[[str], str]) -
 def _sparse_items(model: SavedModel, source: Source, key: Callable[[str], str]) -> Items:
     matrix: Any = source.matrix
     if not model.sparse:
-        raise ValueError("the model was fitted on a table with columns, but this file lists items")
+        raise InputError("the model was fitted on a table with columns, but this file lists items")
     places = _places(model, source.matrix_columns, key)
     if new := matrix.nnz - matrix[:, places[places >= 0]].nnz:
         say(f"{new:,} item(s) are unknown to the model, and were ignored.")

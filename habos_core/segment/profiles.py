@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from habos_core.data.roles import Prepared
 from habos_core.encoding.inputs import Table
 from habos_core.encoding.items import to_items
+from habos_core.schema.roles import Prepared
 
 # Past this many lines, values that a cluster never holds are left out.
-MOST_LINES_WITH_ZEROS = 1_000_000
+MAX_LINES_WITH_ZEROS = 1_000_000
 
 
 def profiles(prepared: Prepared, labels: np.ndarray, weights: np.ndarray) -> pd.DataFrame:
@@ -31,7 +31,7 @@ def _profile(
     items = to_items(table)
     held, sizes = members @ items.matrix, members.sum(axis=1)
     overall = held.sum(axis=0) / sizes.sum()
-    if np.prod(held.shape) <= MOST_LINES_WITH_ZEROS:
+    if np.prod(held.shape) <= MAX_LINES_WITH_ZEROS:
         cluster, item = np.nonzero(np.broadcast_to(overall > 0, held.shape))
         count = held.toarray()[cluster, item]
     else:

@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from habos_core.data.read import read_source
-from habos_core.data.roles import prepare
-from habos_core.data.settings import validated
 from habos_core.encoding.items import class_codes, to_items
+from habos_core.io.read import read_source
+from habos_core.runtime.validation import validated
+from habos_core.schema.roles import prepare
 from habos_core.segment.console import say
 from habos_core.segment.labels_file import read_labels
 from habos_core.segment.settings import FileSettings
 from habos_core.validity.counts import Counts
 from habos_core.validity.dissimilarity import cvisfd
 from habos_core.validity.external import external_indices
-from habos_core.validity.internal import INDICES, MOST_CELLS, internal_indices
+from habos_core.validity.internal import INDICES, MAX_CELLS, internal_indices
 
 
 def score_file(file: Path, labels_path: Path, absent: str, options: dict[str, Any]) -> None:
@@ -30,7 +30,7 @@ def score_file(file: Path, labels_path: Path, absent: str, options: dict[str, An
     scores = {"cvisfd": cvisfd(prepared.features, labels, absent=absent)} if k > 1 else {}
     if k == 1:
         say("One cluster has no internal index.")
-    elif k * max(items.matrix.shape) > MOST_CELLS:
+    elif k * max(items.matrix.shape) > MAX_CELLS:
         say("There are too many clusters for the other internal indices.")
     else:
         scores |= internal_indices(Counts(items, labels))

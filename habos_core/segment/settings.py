@@ -9,11 +9,12 @@ from sklearn.base import BaseEstimator
 from habos_core.cluster.cabosfv_c import CABOSFVC
 from habos_core.cluster.habos import HABOS
 from habos_core.cluster.habos_plus import HABOSPlus
-from habos_core.data.reader.cells import fold, numbers_of
-from habos_core.data.reader.options import Reading
-from habos_core.data.reader.source import Source, listed
-from habos_core.data.roles import Roles, find_columns
 from habos_core.encoding.inputs import Table
+from habos_core.errors import InputError
+from habos_core.io.cells import fold, numbers_of
+from habos_core.io.options import Reading
+from habos_core.io.source import Source, listed
+from habos_core.schema.roles import Roles, find_columns
 
 METHODS: dict[str, type[BaseEstimator]] = {
     "habos_plus": HABOSPlus,
@@ -47,13 +48,13 @@ class ClusterSettings(FileSettings):
                 continue
             if name not in estimator.get_params():
                 flag = option.replace("_", "-")
-                raise ValueError(f"--{flag} does not apply to --method {self.method}")
+                raise InputError(f"--{flag} does not apply to --method {self.method}")
             params[name] = _absent(value, features) if name == "absent" else value
         return estimator.set_params(**params)
 
     def weight_columns(self, source: Source) -> list[str]:
         if self.scale_weights and self.weight is None:
-            raise ValueError("--scale-weights needs --weight")
+            raise InputError("--scale-weights needs --weight")
         return find_columns([] if self.weight is None else [self.weight], source.table, "weight")
 
     def weights(self, source: Source) -> np.ndarray:
@@ -62,12 +63,12 @@ class ClusterSettings(FileSettings):
             weights = numbers_of(source.table[name]).to_numpy()
             if (is_wrong := ~(np.isfinite(weights) & (weights >= 0))).any():
                 row = is_wrong.argmax()
-                raise ValueError(
+                raise InputError(
                     f"a weight must be a number of at least 0, but on line {source.rows[row]} "
                     f"column {name!r} holds {source.written[name].iloc[row]!r}"
                 )
             if not weights.any():
-                raise ValueError(f"every weight in column {name!r} is 0")
+                raise InputError(f"every weight in column {name!r} is 0")
         # Sorted, so that the rounding of the mean does not depend on the order of the rows.
         return weights / np.sort(weights[weights > 0]).mean() if self.scale_weights else weights
 
@@ -80,7 +81,7 @@ def _absent(values: list[str], features: Table) -> str | list[str]:
     texts = {text for _, cells in features.items() for text in cells.cat.categories}
     known, wanted = set(map(fold, texts)), set(map(fold, values))
     if unknown := [value for value in values if fold(value) not in known]:
-        raise ValueError(
+        raise InputError(
             f"--absent takes zero, mode, none or a value, but no cell holds {listed(unknown)}"
         )
     return sorted(text for text in texts if fold(text) in wanted)

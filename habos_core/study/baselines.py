@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from habos_core.errors import InputError
 from habos_core.study.sweep import Sweep, by_silhouette
 
-MOST_LINKAGE_ROWS = 30_000
+MAX_LINKAGE_ROWS = 30_000
 
 
 def kmodes(X: np.ndarray, n_clusters: int, random_state: int = 0, init: str = "Cao") -> Any:
@@ -30,9 +31,9 @@ def average_linkage(X: np.ndarray, n_clusters: int | None = None, max_clusters: 
 
     from habos_core.cluster.labels import cut_tree
 
-    if len(X) > MOST_LINKAGE_ROWS:
-        raise ValueError(
-            f"average linkage holds all distances, so it stops at {MOST_LINKAGE_ROWS:,} rows"
+    if len(X) > MAX_LINKAGE_ROWS:
+        raise InputError(
+            f"average linkage holds all distances, so it stops at {MAX_LINKAGE_ROWS:,} rows"
         )
     distances = pdist(np.ascontiguousarray(X, float), "hamming")
     # scipy's own cuts give fewer than k clusters when heights tie.

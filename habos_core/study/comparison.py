@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-FEWEST_DATASETS = 5
+MIN_DATASETS = 5
 SELECTIONS = {"cvisfd": "picked by CVISFD", "hindsight": "best in hindsight"}
 MEANS = [
     "k",
@@ -68,7 +68,7 @@ def compare(lines: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]
 
 def _interval(values: np.ndarray, seed: int) -> tuple[float, float]:
     """The 95% percentile bootstrap interval of the mean."""
-    if len(values) < FEWEST_DATASETS:
+    if len(values) < MIN_DATASETS:
         return np.nan, np.nan
     rng = np.random.default_rng(abs(seed))
     low, high = stats.bootstrap(
@@ -82,8 +82,8 @@ def _tests(scores: pd.DataFrame) -> list[dict[str, Any]]:
 
     datasets, methods = scores.shape
     friedman: dict[str, Any] = {"test": "Friedman"}
-    if datasets < FEWEST_DATASETS:
-        note = f"too few data sets: {datasets}, where tests and intervals need {FEWEST_DATASETS}"
+    if datasets < MIN_DATASETS:
+        note = f"too few data sets: {datasets}, where tests and intervals need {MIN_DATASETS}"
         return [friedman | {"note": note}, {"test": "Wilcoxon-Holm", "note": note}]
     if methods < 3:
         friedman["note"] = f"too few methods: {methods}, where it needs 3"

@@ -18,8 +18,9 @@ from pydantic import (
     model_validator,
 )
 
-from habos_core.data.datasets import Dataset
-from habos_core.data.settings import validated
+from habos_core.datasets.dataset import Dataset
+from habos_core.errors import InputError
+from habos_core.runtime.validation import validated
 from habos_core.study import plugins
 from habos_core.study.columns import RESERVED_COLUMNS
 from habos_core.study.names import check_name
@@ -65,17 +66,17 @@ class Method(Settings):
     @classmethod
     def _can_be_found(cls, use: str | None) -> str | None:
         if use is not None and ":" not in use and use not in plugins.BUILT_IN:
-            raise ValueError(_unknown_method(use))
+            raise InputError(_unknown_method(use))
         return plugins.check_reference(use) if use and ":" in use else use
 
     @model_validator(mode="after")
     def _can_run(self) -> Self:
         if both := sorted(self.params.keys() & self.grid.keys()):
-            raise ValueError(f"{', '.join(both)} is in both params and grid")
+            raise InputError(f"{', '.join(both)} is in both params and grid")
         if not self.built_in and not self.use:
-            raise ValueError(_unknown_method(self.name))
+            raise InputError(_unknown_method(self.name))
         if self.built_in == "stepmix" and not find_spec("stepmix"):
-            raise ValueError("stepmix is an extra. In the checkout, run: pip install '.[stepmix]'")
+            raise InputError("stepmix is an extra. In the checkout, run: pip install '.[stepmix]'")
         if self.built_in and (self.params or self.grid):
             self._check_built_in_parameters()
         return self
@@ -85,7 +86,7 @@ class Method(Settings):
         known = plugins.parameters(code)
         for key, given in (("params", self.params), ("grid", self.grid)):
             if unknown := [name for name in given if name not in known]:
-                raise ValueError(
+                raise InputError(
                     f"{key}: unknown {', '.join(unknown)}. It takes {', '.join(known)}"
                 )
         for setting in self.settings() if inspect.isclass(code) else []:
@@ -110,7 +111,7 @@ class Index(Settings):
     @classmethod
     def _is_free(cls, name: str) -> str:
         if name in RESERVED_COLUMNS:
-            raise ValueError(f"{name!r} is already a column of the results")
+            raise InputError(f"{name!r} is already a column of the results")
         return name
 
 
@@ -132,7 +133,7 @@ class Study(Settings):
     @classmethod
     def _is_no_wildcard(cls, name: str) -> str:
         if "{" in name or "}" in name:
-            raise ValueError(f"{name!r} must not hold braces")
+            raise InputError(f"{name!r} must not hold braces")
         return name
 
     def job(self, dataset: Dataset, method: Method) -> dict[str, Any]:

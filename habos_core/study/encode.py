@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from habos_core.data.datasets import Dataset
-from habos_core.data.files import json_text, sha256_of, write_text, writing
+from habos_core.datasets.dataset import Dataset
 from habos_core.encoding.items import class_codes
+from habos_core.errors import InputError
+from habos_core.io.files import json_text, sha256_of, write_text, writing
 from habos_core.study.table_store import save_table
 
 
@@ -15,8 +16,8 @@ def encode_dataset(
 ) -> None:
     try:
         prepared = dataset.load(Path(file) if file else None)
-    except ValueError as error:
-        raise ValueError(f"data set {dataset.name!r}: {error}") from None
+    except InputError as error:
+        raise InputError(f"data set {dataset.name!r}: {error}") from None
     rows, columns = prepared.features.shape
     classes = np.full(rows, -1) if prepared.classes is None else class_codes(prepared.classes)
     save_table(table_path, prepared.features)

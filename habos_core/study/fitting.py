@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from habos_core.encoding.inputs import Table, as_label_codes
+from habos_core.errors import InputError
 from habos_core.study import plugins
 from habos_core.study.sweep import by_silhouette
 from habos_core.study.table_store import as_input, in_order
@@ -23,10 +24,10 @@ class Fitter:
         self._table, self._max_clusters = table, max_clusters
         try:
             self._input = as_input(table, form)
-        except ValueError as error:
+        except InputError as error:
             raise Refusal(error) from None
-        # Our own estimators raise ValueError for input they decline; from others it may be a bug.
-        self._declines = (ValueError,) if reference.startswith("habos_core.") else ()
+        # Our own estimators raise InputError for input they decline; from others it may be a bug.
+        self._declines = (InputError,) if reference.startswith("habos_core.") else ()
 
     def parameters(self) -> list[str]:
         return list(self._defaults)

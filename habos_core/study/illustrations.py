@@ -9,13 +9,13 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import smacof
 
 from habos_core.cluster.habos import HABOS
-from habos_core.data.datasets import bundled_file
-from habos_core.data.files import read_json
+from habos_core.datasets.dataset import bundled_file
 from habos_core.encoding.absent import encode
+from habos_core.io.files import read_json
 from habos_core.study.table_store import in_order, load_table
 from habos_core.validity.dissimilarity import compactness, cvisfd, cvisfd_parts, sfd
 
-MOST_LEAVES = 150
+MAX_LEAVES = 150
 
 # Rows of zoo. The two panels differ in cluster 1 alone.
 FISH = ["bass", "carp", "dogfish", "haddock", "stingray"]
@@ -33,7 +33,7 @@ def dendrogram_table(
     described = [read_json(path) for path in abouts]
     place = int(np.argmin([about["rows"] for about in described]))
     about, table = described[place], load_table(tables[place])
-    rows = np.random.default_rng(0).permutation(about["rows"])[:MOST_LEAVES]
+    rows = np.random.default_rng(0).permutation(about["rows"])[:MAX_LEAVES]
     absent = encoding if isinstance(table, pd.DataFrame) else "zero"
     with warnings.catch_warnings(action="ignore"):
         model = HABOS(max_clusters=max_clusters, absent=absent).fit(in_order(table, rows))

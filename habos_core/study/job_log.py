@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from habos_core.runtime.collector import collect_seldom
-from habos_core.runtime.mistakes import MISTAKE_MARK, MISTAKES, describe
+from habos_core.errors import ERROR_MARK, InputError
+from habos_core.runtime.gc import collect_seldom
 
 
 @contextmanager
@@ -20,8 +20,8 @@ def logged(path: str) -> Iterator[None]:
             os.dup2(log.fileno(), 1)
             os.dup2(log.fileno(), 2)
         yield
-    except MISTAKES as error:
-        print(MISTAKE_MARK + describe(error), file=terminal)
+    except InputError as error:
+        print(f"{ERROR_MARK}{error}", file=terminal)
         with suppress(OSError):  # the disk may be full
             traceback.print_exc()
             sys.stderr.flush()

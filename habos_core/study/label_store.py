@@ -7,7 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from habos_core.data.files import writing
+from habos_core.errors import InputError
+from habos_core.io.files import writing
 
 FORMAT_VERSION = 1
 
@@ -37,7 +38,7 @@ class Labels:
         with np.load(path) as archive:
             about = json.loads(archive["about"].item())
             if about["version"] > FORMAT_VERSION:
-                raise ValueError(f"{path} was written by a newer habos. Upgrade, or delete it")
+                raise InputError(f"{path} was written by a newer habos. Upgrade, or delete it")
             return cls(about["job"], about["runs"], list(archive["labels"]))
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import yaml
 
-from habos_core.data.files import folder_lock, write_text
+from habos_core.errors import InputError
+from habos_core.io.files import folder_lock, write_text
 
 PACKAGE = Path(__file__).parents[1]
 # A wheel holds the workflow; an editable install leaves it in the checkout.
@@ -18,7 +19,7 @@ def write_starter(folder: Path) -> list[Path]:
     slurm = "profiles/slurm/config.yaml"
     files = {folder / OWN_CONFIG: PACKAGE / "study/starter.yaml", folder / slurm: WORKFLOW / slurm}
     if taken := [path for path in files if path.exists()]:
-        raise ValueError(f"{taken[0]} exists already. Choose another folder")
+        raise InputError(f"{taken[0]} exists already. Choose another folder")
     for target, source in files.items():
         write_text(target, source.read_text(encoding="utf-8"))
     return list(files)
@@ -42,7 +43,7 @@ def run_study(configfile: Path | None, folder: Path, retry: bool, further: list[
     asked = cli.get_argument_parser().parse_args(arguments)
     with folder_lock(folder):
         if not (asked.unlock or asked.dryrun) and any(folder.glob(".snakemake/locks/*")):
-            raise ValueError(
+            raise InputError(
                 f"{folder} is locked: Snakemake is running there, or a run was killed. "
                 "If none is running, repeat this command once with --unlock"
             )
@@ -64,7 +65,7 @@ def _read_config(path: Path) -> dict[str, Any]:
         with path.open("rb") as stream:
             config = yaml.safe_load(stream)
     except yaml.YAMLError as error:
-        raise ValueError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(config, dict):
-        raise ValueError(f"{path} must hold keys and values, such as `orders: 5`")
+        raise InputError(f"{path} must hold keys and values, such as `orders: 5`")
     return config

@@ -3,14 +3,16 @@
 import hashlib
 import re
 
+from habos_core.errors import InputError
+
 
 def check_name(name: str) -> str:
     if name != name.strip() or not name or not name.isprintable():
-        raise ValueError(f"{name!r} must be printable text with no space at either end")
+        raise InputError(f"{name!r} must be printable text with no space at either end")
     if re.search(r"[/\\]|^\.", name):
-        raise ValueError(f"{name!r} must not hold a slash or start with a dot")
+        raise InputError(f"{name!r} must not hold a slash or start with a dot")
     if len(name.encode()) > 120:
-        raise ValueError(f"{name[:20]!r}... is longer than 120 bytes")
+        raise InputError(f"{name[:20]!r}... is longer than 120 bytes")
     return name
 
 

@@ -8,6 +8,8 @@ from importlib import import_module, util
 from pathlib import Path
 from typing import Any, Literal
 
+from habos_core.errors import InputError
+
 Input = Literal["table", "codes", "onehot"]
 
 BUILT_IN: dict[str, tuple[str, Input]] = {
@@ -24,7 +26,7 @@ BUILT_IN: dict[str, tuple[str, Input]] = {
 def split_reference(reference: str) -> tuple[str, str]:
     place, _, name = reference.rpartition(":")
     if not place or not all(part.isidentifier() for part in name.split(".")):
-        raise ValueError(f"{reference!r} must have the form file.py:name or package.module:name")
+        raise InputError(f"{reference!r} must have the form file.py:name or package.module:name")
     return place, name
 
 
@@ -41,11 +43,11 @@ def check_reference(reference: str) -> str:
         if not place.replace(".", "_").isidentifier() or not util.find_spec(
             place.partition(".")[0]
         ):
-            raise ValueError(f"there is no module {place!r}. Install it, or give a file.py")
+            raise InputError(f"there is no module {place!r}. Install it, or give a file.py")
     elif not Path(place).is_file():
-        raise ValueError(f"there is no file {place!r} in {Path.cwd()}")
+        raise InputError(f"there is no file {place!r} in {Path.cwd()}")
     elif not any(w.encode() in Path(place).read_bytes() for w in (name.split(".")[0], "import *")):
-        raise ValueError(f"{place} does not define {name!r}")
+        raise InputError(f"{place} does not define {name!r}")
     return reference
 
 

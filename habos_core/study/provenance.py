@@ -8,7 +8,7 @@ from typing import Any
 
 import psutil
 
-from habos_core.data.files import read_json
+from habos_core.io.files import read_json
 
 FORMAT_VERSION = 1
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from habos_core.data.files import read_json, sha256_of
+from habos_core.io.files import read_json, sha256_of
 from habos_core.study.label_store import Labels, set_aside_path
 from habos_core.study.worker import Worker
 

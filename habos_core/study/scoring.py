@@ -22,7 +22,7 @@ from habos_core.validity.external import external_indices
 from habos_core.validity.internal import internal_indices
 
 # CVISFD's rivals cost rows times clusters, so they skip partitions far past any bound.
-MOST_CLUSTERS_FOR_RIVALS = 100
+MAX_CLUSTERS_FOR_RIVALS = 100
 FAILURE = ["dataset", "method", "encoding", "params", "k_mode", "order", "status", "reason"]
 
 
@@ -31,7 +31,7 @@ class Scorer:
 
     def __init__(self, table: Table, classes: np.ndarray, max_clusters: int) -> None:
         self.table, self.classes, self.items = table, classes, to_items(table)
-        self.most_clusters = max(MOST_CLUSTERS_FOR_RIVALS, max_clusters)
+        self.most_clusters = max(MAX_CLUSTERS_FOR_RIVALS, max_clusters)
         self.partitions: dict[str, np.ndarray] = {}
         self.scores, self.cvisfd = cache(self._scores), cache(self._cvisfd)
         self._encoded = cache(self._encode)

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from habos_core.data.files import writing
 from habos_core.encoding.inputs import Table
 from habos_core.encoding.items import category_codes, to_items
+from habos_core.errors import InputError
+from habos_core.io.files import writing
 
-MOST_DENSE_CELLS = 200_000_000
+MAX_DENSE_CELLS = 200_000_000
 
 
 def save_table(path: str | Path, table: Table) -> None:
@@ -42,11 +43,11 @@ def as_input(table: Table, form: str) -> Any:
         return table
     if form == "onehot":
         matrix = to_items(table).matrix.astype(float)
-        is_small = isinstance(table, pd.DataFrame) and np.prod(matrix.shape) <= MOST_DENSE_CELLS
+        is_small = isinstance(table, pd.DataFrame) and np.prod(matrix.shape) <= MAX_DENSE_CELLS
         return matrix.toarray() if is_small else matrix
     if not isinstance(table, pd.DataFrame):
-        if np.prod(table.shape) > MOST_DENSE_CELLS:
-            raise ValueError(f"as codes, this sparse table would pass {MOST_DENSE_CELLS:,} cells")
+        if np.prod(table.shape) > MAX_DENSE_CELLS:
+            raise InputError(f"as codes, this sparse table would pass {MAX_DENSE_CELLS:,} cells")
         table = pd.DataFrame(table.toarray())
     return np.column_stack([category_codes(cells)[0] for _, cells in table.items()]).astype(int)
 

@@ -10,6 +10,7 @@ from habos_core.encoding.absent import Absent, encode
 from habos_core.encoding.distinct import collapse, sum_by_group
 from habos_core.encoding.inputs import as_label_codes
 from habos_core.encoding.items import Items
+from habos_core.errors import InputError
 from habos_core.validity.separation import separations
 
 
@@ -49,7 +50,7 @@ def cvisfd_parts(
     names, labels = np.unique(labels, return_inverse=True)
     k = len(names)
     if k < 2:
-        raise ValueError("CVISFD needs at least 2 clusters, but the labels give one cluster")
+        raise InputError("CVISFD needs at least 2 clusters, but the labels give one cluster")
     sizes = sum_by_group(labels, weights, k)
     _, firsts = np.unique(collapse(items, weights).position * k + labels, return_index=True)
     items, labels = items.take(firsts), labels[firsts]

@@ -14,7 +14,7 @@ from habos_core.validity.dissimilarity import mean_ratio
 # Stands for log 0. Finite, so that it cancels in the sums over a sparse table.
 IMPOSSIBLE = -1e4
 # These indices hold arrays of rows, or categories, by clusters.
-MOST_CELLS = 100_000_000
+MAX_CELLS = 100_000_000
 
 
 def _mode_counts(counts: Counts) -> np.ndarray:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from habos_core.encoding.items import Items
-from habos_core.encoding.scan import Scratch, best_partner, new_scratch
-from habos_core.encoding.vectors import LEAST_INFINITE_KEY, Vectors, key_to_sfd, row_vectors
 from habos_core.runtime.kernel import kernel
 from habos_core.runtime.threads import map_in_threads, row_ranges, scans_per_piece
+from habos_core.sfd_engine.scan import Scratch, best_partner, new_scratch
+from habos_core.sfd_engine.vectors import MIN_INFINITE_KEY, Vectors, key_to_sfd, row_vectors
 
 
 class Nesting(NamedTuple):
@@ -36,7 +36,7 @@ def separations(items: Items, labels: np.ndarray, parent: np.ndarray) -> np.ndar
     nesting = Nesting(start, start + rows, parent)
     order = np.argsort(start[labels], kind="stable")
     vectors, finest = row_vectors(items.take(order), np.ones(len(order))), labels[order]
-    least, lock = np.full(len(parent), LEAST_INFINITE_KEY), Lock()
+    least, lock = np.full(len(parent), MIN_INFINITE_KEY), Lock()
 
     def search(piece: tuple[int, int]) -> None:
         with lock:

@@ -2,7 +2,7 @@ import os
 import sys
 from importlib.resources import files
 
-from habos_core.runtime.mistakes import MISTAKE_MARK
+from habos_core.errors import ERROR_MARK, InputError
 from habos_core.study import terminal
 from habos_core.study.config import load_study
 from habos_core.study.names import slug
@@ -12,9 +12,9 @@ from habos_core.study.sources import source_hash
 terminal.trim(logger)
 try:
     STUDY = load_study(config)
-except ValueError as error:
+except InputError as error:
     # Snakemake would bury an exception's message under a traceback.
-    print(f"{MISTAKE_MARK}{error}", file=sys.stderr, flush=True)
+    print(f"{ERROR_MARK}{error}", file=sys.stderr, flush=True)
     os._exit(2)
 
 OUT = f"results/{STUDY.name}"

@@ -1,6 +1,6 @@
 from habos_core.study.job_log import logged
 
 with logged(snakemake.log[0]):
-    from habos_core.data.datasets import fetch
+    from habos_core.datasets.dataset import fetch
 
     fetch(snakemake.output[0], **snakemake.params.origin)

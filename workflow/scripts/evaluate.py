@@ -1,7 +1,7 @@
 from habos_core.study.job_log import logged
 
 with logged(snakemake.log[0]):
-    from habos_core.data.files import write_frame
+    from habos_core.io.files import write_frame
     from habos_core.study.scoring import score_job
 
     timeout = float(snakemake.config["timeout"])

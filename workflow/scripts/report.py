@@ -3,7 +3,7 @@ from habos_core.study.job_log import logged
 with logged(snakemake.log[0]):
     import pandas as pd
 
-    from habos_core.data.files import json_text, write_text
+    from habos_core.io.files import json_text, write_text
     from habos_core.report.study_page import study_page
     from habos_core.study.provenance import provenance
 

@@ -3,7 +3,7 @@ from habos_core.study.job_log import logged
 with logged(snakemake.log[0]):
     from pathlib import Path
 
-    from habos_core.data.files import write_frame
+    from habos_core.io.files import write_frame
     from habos_core.report.tables import write_table
     from habos_core.study.collect import study_tables
 

@@ -12,7 +12,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from habos_core.data.files import csv_text, write_text, writing
+from habos_core.io.files import csv_text, write_text, writing
 
 WIDTH = 5.5  # inches: the text of a one-column paper
 COLOURS = [sns.color_palette("colorblind")[place] for place in (0, 1, 2, 4, 3, 9, 5, 8)]

@@ -11,13 +11,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from habos_core.data.reader import options
-from habos_core.data.reader.cells import fold
-from habos_core.data.reader.grid import Grid
-from habos_core.data.reader.layout import column_names, find_table
-from habos_core.data.reader.options import Reading, check_limit
-from habos_core.data.reader.source import Source, as_categorical, listed
 from habos_core.encoding.items import category_codes, category_text
+from habos_core.errors import InputError
+from habos_core.io import options
+from habos_core.io.cells import fold
+from habos_core.io.grid import Grid
+from habos_core.io.layout import column_names, find_table
+from habos_core.io.options import Reading, check_limit
+from habos_core.io.source import Source, as_categorical, listed
 
 
 @contextmanager
@@ -27,7 +28,7 @@ def _parsing(kind: str) -> Iterator[None]:
     except MemoryError:
         raise
     except Exception as error:  # each library has errors of its own
-        raise ValueError(f"it is not a valid {kind} file: {error}") from None
+        raise InputError(f"it is not a valid {kind} file: {error}") from None
 
 
 def read_workbook(data: bytes, reading: Reading) -> Source:
@@ -42,12 +43,12 @@ def read_workbook(data: bytes, reading: Reading) -> Source:
     if reading.sheet is not None:
         filled = [name for name in sheets if fold(name) == fold(reading.sheet)]
         if not filled:
-            raise ValueError(f"it has no sheet {reading.sheet!r}, only {listed(sheets)}")
+            raise InputError(f"it has no sheet {reading.sheet!r}, only {listed(sheets)}")
     if not filled:
-        raise ValueError("it is empty")
+        raise InputError("it is empty")
     name = max(filled, key=lambda name: sheets[name].height * sheets[name].width)
     rows = ([*map(category_text, row)] for row in sheets[name].to_python(skip_empty_area=False))
-    grid = Grid.of(enumerate(rows, 1), options.MOST_COLUMNS, reading.skip_lines)
+    grid = Grid.of(enumerate(rows, 1), options.MAX_COLUMNS, reading.skip_lines)
     source = find_table(grid, reading)
     among = f", the largest of {listed(filled)}" if len(filled) > 1 else ""
     source.notes.insert(0, f"Read the sheet {name!r}{among}. (--sheet)")
@@ -59,10 +60,10 @@ def _check_workbook_size(data: bytes) -> None:
         unpacked = sum(member.file_size for member in archive.infolist())
         sheets = [name for name in archive.namelist() if name.startswith("xl/worksheets/sheet")]
         heads = b"".join(archive.open(name).read(4096) for name in sheets)
-    check_limit(unpacked, options.MOST_UNPACKED_BYTES, "bytes when unpacked")
+    check_limit(unpacked, options.MAX_UNPACKED_BYTES, "bytes when unpacked")
     for letters, rows in re.findall(rb'<dimension ref="\w+:([A-Z]{1,3})(\d+)"', heads):
         columns = sum(26**place * (letter - 64) for place, letter in enumerate(letters[::-1]))
-        check_limit(columns * int(rows), options.MOST_CELLS, "cells")
+        check_limit(columns * int(rows), options.MAX_CELLS, "cells")
 
 
 def read_parquet(data: bytes, _reading: Reading) -> Source:
@@ -72,11 +73,11 @@ def read_parquet(data: bytes, _reading: Reading) -> Source:
         file = parquet.ParquetFile(io.BytesIO(data))
     about = file.metadata
     unpacked = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-    check_limit(about.num_columns, options.MOST_COLUMNS, "columns")
-    check_limit(about.num_columns * about.num_rows, options.MOST_CELLS, "cells")
-    check_limit(unpacked, options.MOST_UNPACKED_BYTES, "bytes when unpacked")
+    check_limit(about.num_columns, options.MAX_COLUMNS, "columns")
+    check_limit(about.num_columns * about.num_rows, options.MAX_CELLS, "cells")
+    check_limit(unpacked, options.MAX_UNPACKED_BYTES, "bytes when unpacked")
     if nested := [field.name for field in file.schema_arrow if types.is_nested(field.type)]:
-        raise ValueError(f"a cell must hold one value, but those of {listed(nested)} hold several")
+        raise InputError(f"a cell must hold one value, but those of {listed(nested)} hold several")
     with _parsing("Parquet"):
         frame = file.read().to_pandas(ignore_metadata=True, integer_object_nulls=True)
     return _from_frame(frame, [isinstance(kind, pd.CategoricalDtype) for kind in frame.dtypes])
@@ -85,7 +86,7 @@ def read_parquet(data: bytes, _reading: Reading) -> Source:
 def read_arff(text: str, _reading: Reading) -> Source:
     import arff
 
-    check_limit(len(re.findall(r"(?im)^\s*@attribute", text)), options.MOST_COLUMNS, "columns")
+    check_limit(len(re.findall(r"(?im)^\s*@attribute", text)), options.MAX_COLUMNS, "columns")
     with _parsing("ARFF"):
         content = arff.load(io.StringIO(text, newline=None))
     names, kinds = zip(*content["attributes"], strict=True)
@@ -99,7 +100,7 @@ def read_libsvm(text: str, _reading: Reading) -> Source:
     with _parsing("libsvm"):
         # Columns keep the file's own numbers, so that two files agree on them.
         matrix, targets = load_svmlight_file(io.BytesIO(text.encode()), zero_based=True)
-    check_limit(matrix.shape[1], options.MOST_SPARSE_COLUMNS, "columns")
+    check_limit(matrix.shape[1], options.MAX_SPARSE_COLUMNS, "columns")
     first = 0 if (matrix.indices == 0).any() else 1
     source = _from_frame(pd.DataFrame({"label": targets}), [True])
     source.matrix = sparse.csr_array(matrix[:, first:])

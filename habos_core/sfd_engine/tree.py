@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from habos_core.encoding.bitsets import bit
 from habos_core.encoding.distinct import DistinctRows
-from habos_core.encoding.scan import NOBODY, Scratch, best_partner, new_scratch
-from habos_core.encoding.vectors import Vectors, key_to_sfd, merge, row_vectors
 from habos_core.runtime import progress
 from habos_core.runtime.kernel import inlined, kernel
 from habos_core.runtime.threads import map_in_threads, row_ranges, scans_per_piece
+from habos_core.sfd_engine.bitsets import bit
+from habos_core.sfd_engine.scan import NOBODY, Scratch, best_partner, new_scratch
+from habos_core.sfd_engine.vectors import Vectors, key_to_sfd, merge, row_vectors
 
 
 class Partners(NamedTuple):

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from habos_core.errors import InputError
+
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -14,7 +16,7 @@ def validated(model: type[Model], values: Any, title: str, also: Sequence[str] =
     except ValidationError as error:
         problems = [*map(_describe, error.errors()), *also]
     if problems:
-        raise ValueError(f"{title}:" + "".join(f"\n  {problem}" for problem in problems))
+        raise InputError(f"{title}:" + "".join(f"\n  {problem}" for problem in problems))
     return settings
 
 

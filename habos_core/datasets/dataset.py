@@ -9,15 +9,16 @@ import pandas as pd
 import yaml
 from pydantic import Field, field_validator, model_validator
 
-from habos_core.data.download import copy_file, download, file_name
-from habos_core.data.files import sha256_of
-from habos_core.data.planted import Planted
-from habos_core.data.read import format_of, read_source
-from habos_core.data.reader.options import Reading
-from habos_core.data.reader.source import Source
-from habos_core.data.roles import Prepared, Roles, prepare
+from habos_core.datasets.download import copy_file, download, file_name
+from habos_core.datasets.planted import Planted
+from habos_core.errors import InputError
+from habos_core.io.files import sha256_of
+from habos_core.io.options import Reading
+from habos_core.io.read import format_of, read_source
+from habos_core.io.source import Source
+from habos_core.schema.roles import Prepared, Roles, prepare
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).parents[1] / "data"
 
 
 @cache
@@ -41,18 +42,18 @@ class Dataset(Reading, Roles):
     @classmethod
     def _exists(cls, path: str | None) -> str | None:
         if path is not None and not Path(path).is_file():
-            raise ValueError(f"there is no file {path!r} in {Path.cwd()}")
+            raise InputError(f"there is no file {path!r} in {Path.cwd()}")
         return path
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
         origins = [key for key in ("path", "url", "planted") if getattr(self, key)]
         if len(origins) > 1:
-            raise ValueError(f"give only one of {' and '.join(origins)}")
+            raise InputError(f"give only one of {' and '.join(origins)}")
         if self.url and not self.sha256:
-            raise ValueError("sha256 must be given with a url")
+            raise InputError("sha256 must be given with a url")
         if not origins and self.name not in catalogue():
-            raise ValueError(
+            raise InputError(
                 f"{self.name!r} needs a path, a url or a planted recipe, as it is not in the "
                 f"catalogue: {', '.join(catalogue())}"
             )
@@ -80,7 +81,7 @@ class Dataset(Reading, Roles):
             file
         ) != expected.lower():
             advice = "" if self.path else ": it is corrupt. Delete it and run again"
-            raise ValueError(f"{file} does not match its sha256{advice}")
+            raise InputError(f"{file} does not match its sha256{advice}")
         settings = self.model_copy()
         if self.url:
             settings.format = self.format or format_of(file_name(self.url))

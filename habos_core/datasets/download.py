@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote, urlsplit
 
-from habos_core.data.files import sha256_of, writing
+from habos_core.errors import InputError
+from habos_core.io.files import sha256_of, writing
 
 CACHE = Path("resources")
 MIRROR_VARIABLE = "HABOS_MIRROR"
@@ -30,7 +31,7 @@ def download(url: str, sha256: str, cache: Path = CACHE) -> Path:
     try:
         return Path(pooch.retrieve(url, f"sha256:{sha256}", cached.name, cache, downloader=fetch))
     except (OSError, ValueError) as error:
-        raise ValueError(
+        raise InputError(
             f"cannot fetch {url}: {error}. {MIRROR_VARIABLE} may name a folder or a base URL "
             "that holds the file"
         ) from None

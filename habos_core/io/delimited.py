@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from habos_core.data.reader.cells import fold, tidy
-from habos_core.data.reader.grid import Grid, NumberedRows
-from habos_core.data.reader.layout import find_table
-from habos_core.data.reader.options import MOST_COLUMNS, MOST_SPARSE_COLUMNS, Reading
-from habos_core.data.reader.source import Source
+from habos_core.errors import InputError
+from habos_core.io.cells import fold, tidy
+from habos_core.io.grid import Grid, NumberedRows
+from habos_core.io.layout import find_table
+from habos_core.io.options import MAX_COLUMNS, MAX_SPARSE_COLUMNS, Reading
+from habos_core.io.source import Source
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 HEAD_LENGTH = 1_000_000
@@ -23,7 +24,7 @@ HEAD_LENGTH = 1_000_000
 
 def read_delimited(text: str, reading: Reading) -> Source:
     separator = reading.separator or _find_separator(text[:HEAD_LENGTH])
-    source = find_table(Grid.of(_rows(text, separator), MOST_COLUMNS, reading.skip_lines), reading)
+    source = find_table(Grid.of(_rows(text, separator), MAX_COLUMNS, reading.skip_lines), reading)
     source.separator = separator
     source.notes.insert(0, _separator_note(separator))
     return source
@@ -35,14 +36,14 @@ def read_baskets(text: str, reading: Reading) -> Source:
         max(marks, key=marks.__getitem__) if any(marks.values()) else " "
     )
     rows = (row for row in _rows(text, separator) if row[0] >= (reading.start_line or 0))
-    grid = Grid.of(rows, MOST_SPARSE_COLUMNS, reading.skip_lines)
+    grid = Grid.of(rows, MAX_SPARSE_COLUMNS, reading.skip_lines)
     keys = [(tidy(item) if reading.keep_case else fold(item)) or None for item in grid.texts]
     column, distinct = pd.factorize(np.array(keys, object), sort=True)
     spelling = dict(zip(keys[::-1], grid.texts[::-1], strict=True))
     row, column = np.repeat(np.arange(len(grid.lines)), grid.lengths), column[grid.codes]
     kept, row = np.unique(row[column >= 0], return_inverse=True)
     if not len(kept):
-        raise ValueError("it is empty")
+        raise InputError("it is empty")
     counts = sparse.csr_array((np.ones(len(row), np.int32), (row, column[column >= 0])))
     return Source(
         pd.DataFrame(index=range(len(kept))),
@@ -68,7 +69,7 @@ def _rows(text: str, separator: str, strict: bool = True) -> NumberedRows:
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise ValueError(f"line {line} has a stray or unclosed quote: {error}") from None
+        raise InputError(f"line {line} has a stray or unclosed quote: {error}") from None
 
 
 def _find_separator(head: str) -> str:
@@ -87,7 +88,7 @@ def _find_separator(head: str) -> str:
         return "," if head.count(",") else "\t"
     best = [mark for mark in agreement if agreement[mark] == max(agreement.values())]
     if len(best) > 1 and best[0] != "\t" and (best[1:] != [","] or re.search(r"\D,|,\D", head)):
-        raise ValueError(
+        raise InputError(
             f"{SEPARATORS[best[0]]} and {SEPARATORS[best[1]]} both split its lines evenly. "
             "Say which with --separator"
         )

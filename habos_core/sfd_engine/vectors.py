@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from habos_core.encoding.bitsets import (
+from habos_core.encoding.items import Items
+from habos_core.runtime.blocks import BLOCK_BITS, LANES, zero_blocks
+from habos_core.runtime.kernel import inlined
+from habos_core.sfd_engine.bitsets import (
     BitRows,
     UsedColumns,
     bit,
@@ -16,14 +19,11 @@ from habos_core.encoding.bitsets import (
     unite_columns,
     used_columns,
 )
-from habos_core.encoding.items import Items
-from habos_core.runtime.blocks import BLOCK_BITS, LANES, zero_blocks
-from habos_core.runtime.kernel import inlined
 
 # Infinite unions are ordered by e / |X|. Scaling by a power of two keeps that order exact and
 # puts them all above the finite ones, so one float is the whole key.
 INFINITE_SCALE = 2.0**700
-LEAST_INFINITE_KEY = 2.0**400
+MIN_INFINITE_KEY = 2.0**400
 
 # An item gets a full bitmap when at least one word in this many would hold a bit.
 FULL_BITMAP_DENSITY = 8
@@ -76,7 +76,7 @@ def sfd_key(a: int, e: int, size: float) -> float:
 
 
 def key_to_sfd(keys: np.ndarray) -> np.ndarray:
-    return np.where(keys >= LEAST_INFINITE_KEY, np.inf, keys)
+    return np.where(keys >= MIN_INFINITE_KEY, np.inf, keys)
 
 
 @inlined

@@ -11,6 +11,8 @@ from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from habos_core.errors import InputError
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -30,7 +32,7 @@ def writing(path: str | Path) -> Iterator[Path]:
         draft.replace(path)
     except OSError as error:
         name = path if error.filename in (None, str(draft)) else error.filename
-        raise OSError(error.errno, error.strerror or str(error), str(name)) from None
+        raise InputError(f"cannot write {name}: {error.strerror or error}") from None
     finally:
         if os.path.lexists(draft):
             draft.unlink()
@@ -50,7 +52,7 @@ def write_text(path: str | Path, text: str) -> None:
 def check_not_input(outputs: list[Path], inputs: list[Path]) -> None:
     for output, source in product(outputs, inputs):
         if output.exists() and source.exists() and output.samefile(source):
-            raise ValueError(
+            raise InputError(
                 f"{output} is an input, and would be overwritten. Choose another --out"
             )
 
@@ -62,13 +64,13 @@ def folder_lock(folder: Path) -> Iterator[None]:
 
     folder = folder.absolute()
     if folder.is_file():
-        raise ValueError(f"{folder} is a file, where a folder is needed")
+        raise InputError(f"{folder} is a file, where a folder is needed")
     is_new, path = not folder.exists(), folder / ".habos.lock"
     folder.mkdir(parents=True, exist_ok=True)
     try:
         held = filelock.FileLock(path).acquire(blocking=False)
     except filelock.Timeout:
-        raise ValueError(f"another run has locked {folder}. Wait until it ends") from None
+        raise InputError(f"another run has locked {folder}. Wait until it ends") from None
     try:
         with held:
             yield

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from habos_core.encoding.bitsets import bit, count_united_columns, toggle_columns
-from habos_core.encoding.vectors import Vectors, sfd_key
 from habos_core.runtime.blocks import BLOCK_BITS, LANES, any_bit, load, store, zero_blocks
 from habos_core.runtime.kernel import inlined, popcount
+from habos_core.sfd_engine.bitsets import bit, count_united_columns, toggle_columns
+from habos_core.sfd_engine.vectors import Vectors, sfd_key
 
 NOBODY = -1
 ADDER_INPUTS = 8

@@ -5,10 +5,11 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from habos_core.data.reader.cells import NUMBER_LIKE, fold, tidy
-from habos_core.data.reader.grid import Grid
-from habos_core.data.reader.options import MISSING_MARKERS, Reading
-from habos_core.data.reader.source import Source, as_categorical, listed
+from habos_core.errors import InputError
+from habos_core.io.cells import NUMBER_LIKE, fold, tidy
+from habos_core.io.grid import Grid
+from habos_core.io.options import MISSING_MARKERS, Reading
+from habos_core.io.source import Source, as_categorical, listed
 
 ROWS_TO_JUDGE_BY = 2000
 COLUMNS_TO_JUDGE_BY = 200
@@ -20,7 +21,7 @@ def find_table(grid: Grid, reading: Reading) -> Source:
     cells = grid.padded()
     rows = np.flatnonzero(cells.any(axis=1) & (grid.lines >= (reading.start_line or 0)))
     if not len(rows):
-        raise ValueError("it is empty")
+        raise InputError("it is empty")
     notes = []
     if blanks := rows[-1] - rows[0] + 1 - len(rows):
         notes.append(f"Skipped {blanks:,} blank row(s).")
@@ -63,7 +64,7 @@ def column_names(written: list[str], notes: list[str]) -> list[str]:
     first_place: dict[str, int] = {}
     for place, name in enumerate(names, 1):
         if (first := first_place.setdefault(name, place)) != place:
-            raise ValueError(f"columns {first} and {place} are both named {name!r}. Rename one")
+            raise InputError(f"columns {first} and {place} are both named {name!r}. Rename one")
     return names
 
 
@@ -85,7 +86,7 @@ def _check_not_ragged(cells: np.ndarray, lengths: np.ndarray, lines: np.ndarray)
     is_ragged = (spans > lengths[0]) | (lengths < spans[spans <= lengths[0]].max())
     if is_ragged.any():
         row = is_ragged.argmax()
-        raise ValueError(
+        raise InputError(
             f"line {lines[row]} has {lengths[row]} cell(s), but line {lines[0]} has {lengths[0]}. "
             "Mend it or use --skip-line; if each line is a list of items, use --format baskets"
         )
@@ -149,13 +150,13 @@ class _Judge:
         if data > 2 * names or (data and len(set(own)) < len(own) and data > names):
             return False
         if names < 3 * data:
-            raise ValueError(
+            raise InputError(
                 f"line {lines[row]} may be a header or data. Say which with --header or --no-header"
             )
         if len(self.keys) > row + 20:
             names, data = self.votes(row + 1)
             if names > 1 and not data:
-                raise ValueError(
+                raise InputError(
                     f"lines {lines[row]} and {lines[row + 1]} both look like a header. Leave one "
                     "out with --skip-line, or use --header if the second is data"
                 )

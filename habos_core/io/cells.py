@@ -8,9 +8,10 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from habos_core.data.reader.options import MISSING_MARKERS, Reading
-from habos_core.data.reader.source import Source, as_categorical, listed
 from habos_core.encoding.items import category_text
+from habos_core.errors import InputError
+from habos_core.io.options import MISSING_MARKERS, Reading
+from habos_core.io.source import Source, as_categorical, listed
 
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]\d{1,3})?", re.ASCII)
 NUMBER_LIKE = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]\d{1,3})?", re.ASCII)
@@ -117,7 +118,7 @@ def _decimal_mark(column: str, numbers: list[str], separator: str | None) -> str
         return "."
     if len(doubtful) == len(numbers):  # either reading keeps their order
         return "," if "," in doubtful[0] else "."
-    raise ValueError(
+    raise InputError(
         f"in column {column!r}, {doubtful[0]!r} may be a fraction or a number of thousands. "
         "Give the decimal mark with --decimal"
     )

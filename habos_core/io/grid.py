@@ -9,8 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from habos_core.data.reader.cells import tidy
-from habos_core.data.reader.options import MOST_CELLS, check_limit
+from habos_core.io.cells import tidy
+from habos_core.io.options import MAX_CELLS, check_limit
 
 NumberedRows = Iterable[tuple[int, Sequence[str]]]
 
@@ -31,7 +31,7 @@ class Grid:
         for line, cells in rows:
             if line not in left_out:
                 check_limit(len(cells), most_columns, "columns")
-                check_limit(len(codes), MOST_CELLS, "cells")
+                check_limit(len(codes), MAX_CELLS, "cells")
                 codes.extend(map(code_of.__getitem__, cells))
                 lengths.append(len(cells))
                 lines.append(line)
@@ -40,7 +40,7 @@ class Grid:
     def padded(self) -> np.ndarray:
         """Rows by columns, with 0 for blank cells and for those a short row lacks."""
         width = self.lengths.max(initial=0)
-        check_limit(len(self.lengths) * int(width), MOST_CELLS, "cells")
+        check_limit(len(self.lengths) * int(width), MAX_CELLS, "cells")
         code = np.array([place if tidy(text) else 0 for place, text in enumerate(self.texts)], "i")
         cells = np.zeros((len(self.lengths), width), np.int32)
         cells[np.arange(width) < self.lengths[:, None]] = code[self.codes]

@@ -4,13 +4,15 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, PositiveInt, field_validator
 
+from habos_core.errors import InputError
+
 Format = Literal["csv", "xlsx", "parquet", "arff", "libsvm", "baskets"]
 
-MOST_FILE_BYTES = 500_000_000
-MOST_UNPACKED_BYTES = 1_000_000_000
-MOST_COLUMNS = 20_000
-MOST_SPARSE_COLUMNS = 5_000_000
-MOST_CELLS = 250_000_000
+MAX_FILE_BYTES = 500_000_000
+MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_COLUMNS = 20_000
+MAX_SPARSE_COLUMNS = 5_000_000
+MAX_CELLS = 250_000_000
 
 MISSING_MARKERS = ["?", "NA", "N/A", "#N/A", "#NA", "<NA>", "n.a.", "NaN", "null", "\\N"]
 
@@ -36,10 +38,10 @@ class Reading(BaseModel):
     def _one_character(cls, text: str | None) -> str | None:
         text = {"tab": "\t", "\\t": "\t", "space": " "}.get(text or "", text)
         if text is not None and (len(text) != 1 or text in '"\r\n'):
-            raise ValueError("must be one character, or the word tab or space")
+            raise InputError("must be one character, or the word tab or space")
         return text
 
 
 def check_limit(count: int, limit: int, what: str) -> None:
     if count > limit:
-        raise ValueError(f"it has more than {limit:,} {what}, which is the limit")
+        raise InputError(f"it has more than {limit:,} {what}, which is the limit")

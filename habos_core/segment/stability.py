@@ -9,23 +9,24 @@ from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
 from habos_core.encoding.inputs import Table
+from habos_core.errors import InputError
 from habos_core.runtime.threads import map_in_threads
 from habos_core.validity.external import ari
 
-REFITS, SHARE, MOST_ROWS = 10, 0.8, 4000
+REFITS, SHARE, MAX_ROWS = 10, 0.8, 4000
 VERDICTS = {"firm": 0.85, "fairly firm": 0.6, "not firm": -np.inf}  # by least mean ARI
 
 
 def firmness(model: Any, table: Table, weights: np.ndarray) -> dict[str, Any] | None:
     """None if no part can be clustered as asked, as when k is near the number of rows."""
     rng, usable = np.random.default_rng(0), np.flatnonzero(weights)
-    size = min(int(SHARE * len(usable)), MOST_ROWS)
+    size = min(int(SHARE * len(usable)), MAX_ROWS)
 
     def refit(rows: np.ndarray) -> tuple[float, bool, pd.Series] | None:
         part = table.take(rows) if isinstance(table, pd.DataFrame) else table[rows]
         try:
             again = clone(model).fit(part, sample_weight=weights[rows])
-        except ValueError:
+        except InputError:
             return None
         same_k, before = again.n_clusters_ == model.n_clusters_, model.labels_[rows]
         return ari(before, again.labels_), same_k, _best_overlaps(before, again.labels_)

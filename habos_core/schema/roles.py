@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field
 
-from habos_core.data.bins import DEFAULT_BINS, cut_into_bins, quantile_edges
-from habos_core.data.reader.cells import fold, numbers_of
-from habos_core.data.reader.source import Source, listed
 from habos_core.encoding.inputs import Table
+from habos_core.errors import InputError
+from habos_core.io.cells import fold, numbers_of
+from habos_core.io.source import Source, listed
+from habos_core.schema.bins import DEFAULT_BINS, cut_into_bins, quantile_edges
 
 IDENTIFIER_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid|key|no|nr|number|index|row|serial|respondent|编号)[\W_]*$"
     r"|^id[\W_]|^unnamed: \d+$)|[a-z](Id|ID)$"
 )
-MOST_WHOLE_CATEGORIES, MOST_FRACTIONAL_CATEGORIES = 20, 10
-FEWEST_ROWS_TO_JUDGE = 12
+MAX_WHOLE_CATEGORIES, MAX_FRACTIONAL_CATEGORIES = 20, 10
+MIN_ROWS_TO_JUDGE = 12
 
 
 class Roles(BaseModel):
@@ -54,7 +55,7 @@ def find_columns(wanted: Iterable[str], names: Iterable[str], option: str) -> li
     wanted, names = list(wanted), list(names)
     places = places_of(wanted, names) if wanted else []
     if unknown := [name for name, place in zip(wanted, places, strict=True) if place < 0]:
-        raise ValueError(
+        raise InputError(
             f"{option}: there is no column {listed(unknown)}. The file has {listed(names, 25)}"
         )
     return [names[place] for place in places]
@@ -77,7 +78,7 @@ def prepare(source: Source, roles: Roles, reserved: Iterable[str] = ()) -> Prepa
     chosen = set(find_columns(roles.columns, every_name, "columns"))
     ignored = {*find_columns(roles.ignore, every_name, "ignore"), *label, *reserved}
     if both := chosen & ignored:
-        raise ValueError(f"columns: {listed(sorted(both))} cannot be both clustered and kept out")
+        raise InputError(f"columns: {listed(sorted(both))} cannot be both clustered and kept out")
     kinds = _kinds(source, roles, chosen, label)
     edges = {
         name: quantile_edges(numbers_of(table[name]), roles.bins)
@@ -93,7 +94,7 @@ def prepare(source: Source, roles: Roles, reserved: Iterable[str] = ()) -> Prepa
     wanted = [name not in ignored and (not chosen or name in chosen) for name in usable]
     names = [name for name, is_wanted in zip(usable, wanted, strict=True) if is_wanted]
     if not names:
-        raise ValueError(
+        raise InputError(
             "no column is left to cluster: all are identifiers, free text, empty or kept out. "
             "Name some with --columns"
         )
@@ -123,7 +124,7 @@ def _kinds(source: Source, roles: Roles, chosen: set[str], label: list[str]) -> 
     told |= dict.fromkeys(find_columns(roles.categorical, table, "categorical"), "category")
     for name in find_columns(roles.measurements, table, "measurements"):
         if numbers_of(table[name]).isna().all():
-            raise ValueError(f"measurements: column {name!r} holds no number")
+            raise InputError(f"measurements: column {name!r} holds no number")
         told[name] = "measurement"
     return {
         name: told.get(name)
@@ -140,7 +141,7 @@ def _guess_kind(name: str, cells: pd.Series, is_chosen: bool, is_nominal: bool) 
     distinct_share = len(texts) / answers
     if not is_chosen and IDENTIFIER_NAME.search(name) and distinct_share > 0.8 and answers > 2:
         return "identifier"
-    if len(texts) <= MOST_FRACTIONAL_CATEGORIES:
+    if len(texts) <= MAX_FRACTIONAL_CATEGORIES:
         return "category"
     values = numbers_of(cells).dropna().unique()
     if len(values) >= 0.75 * len(texts) and not any(re.match(r"0\d", text) for text in texts):
@@ -148,9 +149,9 @@ def _guess_kind(name: str, cells: pd.Series, is_chosen: bool, is_nominal: bool) 
         is_serial = np.ptp(values) < 2 * len(values) or values.min() >= 1e9
         if is_whole and is_serial and distinct_share == 1 and not is_chosen:
             return "identifier"
-        most = MOST_WHOLE_CATEGORIES if is_whole else MOST_FRACTIONAL_CATEGORIES
+        most = MAX_WHOLE_CATEGORIES if is_whole else MAX_FRACTIONAL_CATEGORIES
         return "measurement" if len(values) > most and not is_nominal else "category"
-    if is_chosen or answers < FEWEST_ROWS_TO_JUDGE:
+    if is_chosen or answers < MIN_ROWS_TO_JUDGE:
         return "category"
     if distinct_share > 0.5 and np.mean([text.count(" ") + len(text) / 10 for text in texts]) > 4:
         return "text"

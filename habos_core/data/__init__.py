@@ -1,1 +1,0 @@
-"""Reading, downloading, generating and writing tables."""

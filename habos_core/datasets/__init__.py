@@ -1,0 +1,1 @@
+"""The catalogue, downloads, bundled and planted tables."""

@@ -1,0 +1,1 @@
+"""File formats, the layout of a sheet, and atomic writes."""

@@ -1,0 +1,31 @@
+"""Keeps the module paths of earlier releases importable, for pickles and configs that name them."""
+
+import sys
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+# Old module: {old name: "module:name" now}, both within habos_core.
+MOVED = {
+    "data.planted": {"Planted": "datasets.planted:Planted"},
+    "data.read": {"read_table": "io.read:read_table"},
+}
+
+
+class _Importer:
+    """Asked last, so it never hides a module that exists."""
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        is_moved = name.startswith("habos_core.") and name.removeprefix("habos_core.") in MOVED
+        return ModuleSpec(name, self) if is_moved else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        for old, place in MOVED[module.__name__.removeprefix("habos_core.")].items():
+            home, name = place.split(":")
+            setattr(module, old, getattr(import_module(f"habos_core.{home}"), name))
+
+
+sys.meta_path.append(_Importer())

@@ -1,0 +1,1 @@
+"""What is decided about a table: inferred once, stored, and applied."""
