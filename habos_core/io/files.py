@@ -20,22 +20,29 @@ FORMULA = re.compile(r"(?![+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\Z)\s*[=+\-@].", 
 
 
 @contextmanager
+def as_input_error(verb: str, path: str | Path) -> Iterator[None]:
+    """A missing file, a lacking permission or a full disk is the user's to mend."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot {verb} {path}: {error.strerror or error}") from None
+
+
+@contextmanager
 def writing(path: str | Path) -> Iterator[Path]:
     """Yields a draft beside `path`, which replaces it only if the block succeeds."""
     path = Path(path).absolute()
     draft = path.with_name(f".{os.getpid()}.{path.name}")
-    try:
+    with as_input_error("write", path):
         if path.is_dir():
             raise OSError(errno.EISDIR, "it is a folder")
         path.parent.mkdir(parents=True, exist_ok=True)
-        yield draft
-        draft.replace(path)
-    except OSError as error:
-        name = path if error.filename in (None, str(draft)) else error.filename
-        raise InputError(f"cannot write {name}: {error.strerror or error}") from None
-    finally:
-        if os.path.lexists(draft):
-            draft.unlink()
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            if os.path.lexists(draft):
+                draft.unlink()
 
 
 def write_texts(texts: dict[Path, str]) -> None:
@@ -51,10 +58,11 @@ def write_text(path: str | Path, text: str) -> None:
 
 def check_not_input(outputs: list[Path], inputs: list[Path]) -> None:
     for output, source in product(outputs, inputs):
-        if output.exists() and source.exists() and output.samefile(source):
-            raise InputError(
-                f"{output} is an input, and would be overwritten. Choose another --out"
-            )
+        with suppress(OSError):  # one of the two is not there
+            if output.samefile(source):
+                raise InputError(
+                    f"{output} is an input, and would be overwritten. Choose another --out"
+                )
 
 
 @contextmanager
@@ -63,14 +71,15 @@ def folder_lock(folder: Path) -> Iterator[None]:
     import filelock
 
     folder = folder.absolute()
-    if folder.is_file():
-        raise InputError(f"{folder} is a file, where a folder is needed")
-    is_new, path = not folder.exists(), folder / ".habos.lock"
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        held = filelock.FileLock(path).acquire(blocking=False)
-    except filelock.Timeout:
-        raise InputError(f"another run has locked {folder}. Wait until it ends") from None
+    with as_input_error("write in", folder):
+        if folder.is_file():
+            raise InputError(f"{folder} is a file, where a folder is needed")
+        is_new, path = not folder.exists(), folder / ".habos.lock"
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            held = filelock.FileLock(path).acquire(blocking=False)
+        except filelock.Timeout:
+            raise InputError(f"another run has locked {folder}. Wait until it ends") from None
     try:
         with held:
             yield
