@@ -16,7 +16,7 @@ from habos_core import HABOSPlus
 from habos_core.cluster.plus import levels, refine
 from habos_core.io.files import read_json
 from habos_core.report.tables import markdown
-from habos_core.study.table_store import load_table
+from habos_core.study.jobs.table_store import load_table
 from habos_core.validity.external import ari
 
 

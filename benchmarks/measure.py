@@ -18,9 +18,9 @@ from scipy.spatial.distance import pdist
 
 from benchmarks.tables import Labelled
 from habos_core.cluster.labels import cut_tree
-from habos_core.study.fitting import Fitter, warm_up
-from habos_core.study.plugins import BUILT_IN
-from habos_core.study.worker import Refusal
+from habos_core.study.methods.fitting import Fitter, warm_up
+from habos_core.study.methods.plugins import BUILT_IN
+from habos_core.study.methods.worker import Refusal
 from habos_core.validity.external import ari
 
 CORES = joblib.cpu_count()

@@ -9,6 +9,11 @@ from types import ModuleType
 MOVED = {
     "data.planted": {"Planted": "datasets.planted:Planted"},
     "data.read": {"read_table": "io.read:read_table"},
+    "study.baselines": {
+        name: f"study.methods.baselines:{name}"
+        for name in ("kmodes", "kmeans", "average_linkage", "stepmix")
+    },
+    "study.label_store": {"Labels": "study.jobs.label_store:Labels"},
 }
 
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from tables import groups, planted
 
-from habos_core.study.fitting import Fitter
-from habos_core.study.plugins import BUILT_IN
-from habos_core.study.runs import order_seed
-from habos_core.study.worker import Worker
+from habos_core.study.cluster import order_seed
+from habos_core.study.methods.fitting import Fitter
+from habos_core.study.methods.plugins import BUILT_IN
+from habos_core.study.methods.worker import Worker
 
 TABLE, TRUTH = planted(rows=90, columns=12, k=3, noise=0)
 

@@ -7,7 +7,7 @@ import pandas as pd
 from processes import python, run, times_written
 from tables import ROOT
 
-from habos_core.study import sources
+from habos_core.study.jobs import sources
 
 
 def test_help_loads_nothing_heavy():

@@ -75,7 +75,7 @@ def test_editing_a_kernel_runs_the_methods_that_use_it(tmp_path):
     command = [sys.executable, "-m", "snakemake", "-s", checkout / "Snakefile"]
     command += ["--configfile", "config.yaml"]
     assert len(labels_made_by_a_run(folder, *command, PYTHONPATH=str(checkout))) == 2
-    with (checkout / "habos_core/cluster/sfd_tree.py").open("a") as kernel:
+    with (checkout / "habos_core/sfd_engine/tree.py").open("a") as kernel:
         kernel.write("\nEDITED = True\n")
     assert labels_made_by_a_run(folder, *command, PYTHONPATH=str(checkout)) == ["zoo/habos"]
 

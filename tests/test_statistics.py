@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 import scikit_posthocs
 
-from habos_core.study.comparison import compare, controls, variants
+from habos_core.study.stats.comparison import compare, controls, variants
 
 
 def summary(scores, **changes):

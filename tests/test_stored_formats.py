@@ -9,8 +9,8 @@ import yaml
 from sklearn.base import clone
 from tables import ROOT
 
-from habos_core.study import label_store
 from habos_core.study.config import load_study
+from habos_core.study.jobs import label_store
 
 VERSION_1 = ROOT / "tests/stored/v1"
 FITTED = VERSION_1 / "fitted"

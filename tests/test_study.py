@@ -14,7 +14,7 @@ from tables import planted
 
 from habos_core import CABOSFVC, cvisfd, read_table
 from habos_core import HABOS as Habos
-from habos_core.study.label_store import Labels
+from habos_core.study.jobs.label_store import Labels
 from habos_core.study.names import slug
 
 AWKWARD = "é 绿茶 <b>$x$ & 'q'"

@@ -1,1 +1,1 @@
-"""Benchmarks driven by a config file."""
+"""A study. Each rule of the workflow has its code in the module of its name."""

@@ -19,10 +19,10 @@ from pydantic import (
 )
 
 from habos_core.datasets.dataset import Dataset
+from habos_core.encoding.names import Encoding
 from habos_core.errors import InputError
 from habos_core.runtime.validation import validated
-from habos_core.study import plugins
-from habos_core.study.columns import RESERVED_COLUMNS
+from habos_core.study.methods import plugins
 from habos_core.study.names import check_name
 
 FORMAT_VERSION = 1
@@ -110,7 +110,9 @@ class Index(Settings):
     @field_validator("name")
     @classmethod
     def _is_free(cls, name: str) -> str:
-        if name in RESERVED_COLUMNS:
+        from habos_core.study.stats.columns import RESERVED
+
+        if name in RESERVED:
             raise InputError(f"{name!r} is already a column of the results")
         return name
 
@@ -125,7 +127,7 @@ class Study(Settings):
     timeout: float = Field(gt=0, le=1e6)
     threads: Count = 1
     datasets: list[Annotated[StudyDataset, NamedOnly]] = Field(min_length=1)
-    encodings: list[Literal["zero", "mode", "none"]] = Field(min_length=1)
+    encodings: list[Encoding] = Field(min_length=1)
     methods: list[Annotated[Method, NamedOnly]] = Field(min_length=1)
     indices: list[Index] = []
 

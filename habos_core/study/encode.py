@@ -8,7 +8,7 @@ from habos_core.datasets.dataset import Dataset
 from habos_core.encoding.items import class_codes
 from habos_core.errors import InputError
 from habos_core.io.files import json_text, sha256_of, write_text, writing
-from habos_core.study.table_store import save_table
+from habos_core.study.jobs.table_store import save_table
 
 
 def encode_dataset(

@@ -1,40 +1,30 @@
-"""The figures stage: pairs each figure with the table that it is drawn from."""
+"""The figures rule, and the one list of figures."""
 
+from pkgutil import resolve_name
 from typing import Any
 
-import pandas as pd
+EXAMPLES = "habos_core.report.figures.examples"
+INDICES = "habos_core.report.figures.indices"
+METHODS = "habos_core.report.figures.methods"
+# The module that holds NAME_table and draw_NAME, and the studies that the figure suits.
+FIGURES = {
+    "orders": (METHODS, lambda study: True),
+    "critical_difference": (METHODS, lambda study: True),
+    "thresholds": (METHODS, lambda study: any(method.grid for method in study.methods)),
+    "encodings": (METHODS, lambda study: len(study.encodings) > 1),
+    "levels": (INDICES, lambda study: True),
+    "validity": (INDICES, lambda study: True),
+    "dendrogram": (EXAMPLES, lambda study: any(m.built_in == "habos" for m in study.methods)),
+    "after_figure_1": (EXAMPLES, lambda study: True),
+}
 
-from habos_core.report.figures import examples, indices, methods
-from habos_core.report.figures.style import save_figure
-from habos_core.study import illustrations
 
+def draw_figures(stems: dict[str, str], results: dict[str, Any]) -> None:
+    """`stems` gives each figure's path, less its suffix. `results` holds frames and settings."""
+    from habos_core.report.figures.style import save_figure
+    from habos_core.study.stats import illustrations
 
-def draw_figures(stems: dict[str, str], inputs: Any, encoding: str, max_clusters: int) -> None:
-    """`stems` gives the path, less its suffix, of each figure that is wanted."""
-
-    def frame(name: str) -> pd.DataFrame:
-        return pd.read_parquet(inputs[name])
-
-    data = (inputs["tables"], inputs["classes"], inputs["abouts"])
-    recipes: dict[str, Any] = {
-        "orders": (lambda: methods.orders_table(frame("variants"), encoding), methods.draw_orders),
-        "critical_difference": (
-            lambda: methods.critical_difference_table(frame("comparison"), frame("tests")),
-            methods.draw_critical_difference,
-        ),
-        "thresholds": (lambda: methods.thresholds_table(frame("summary")), methods.draw_thresholds),
-        "encodings": (lambda: methods.encodings_table(frame("variants")), methods.draw_encodings),
-        "levels": (
-            lambda: indices.levels_table(frame("candidates"), encoding),
-            indices.draw_levels,
-        ),
-        "validity": (lambda: indices.validity_table(frame("validity")), indices.draw_validity),
-        "dendrogram": (
-            lambda: illustrations.dendrogram_table(*data, encoding, max_clusters),
-            examples.draw_dendrogram,
-        ),
-        "after_figure_1": (illustrations.after_figure_1_table, examples.draw_after_figure_1),
-    }
     for name, stem in stems.items():
-        table, draw = recipes[name]
-        save_figure(stem, table(), draw)
+        module = resolve_name(FIGURES[name][0])
+        table = getattr(module, f"{name}_table", None) or getattr(illustrations, f"{name}_table")
+        save_figure(stem, table(results), getattr(module, f"draw_{name}"))

@@ -29,8 +29,8 @@ def run_study(configfile: Path | None, folder: Path, retry: bool, further: list[
     """Returns the exit status. Snakemake runs in this process, so that it cannot outlive it."""
     from snakemake import cli
 
-    from habos_core.study import terminal
-    from habos_core.study.retry import mark_for_retry
+    from habos_core.study.jobs import terminal
+    from habos_core.study.jobs.label_store import mark_for_retry
 
     if configfile is None and (folder / OWN_CONFIG).is_file():
         configfile = folder / OWN_CONFIG
@@ -64,6 +64,8 @@ def _read_config(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as stream:
             config = yaml.safe_load(stream)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
     except yaml.YAMLError as error:
         raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(config, dict):

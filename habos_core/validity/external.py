@@ -4,6 +4,10 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn import metrics
 
+TITLES = {"ari": "ARI", "nmi": "NMI", "accuracy": "accuracy", "purity": "purity"}
+TITLES |= {"rand": "Rand index", "ami": "AMI", "pair_f1": "pair F1"}
+HEADLINE = ["ari", "nmi", "accuracy"]  # reported side by side, whichever index ranks the methods
+
 
 def pair_counts(one: np.ndarray, other: np.ndarray) -> tuple[int, int, int, int]:
     """Pairs of rows together in both partitions, in the one, in the other; and all pairs.

@@ -13,7 +13,7 @@ rule cluster:
     params:
         job=lambda wildcards: STUDY.job(DATASETS[wildcards.dataset], METHODS[wildcards.method]),
         code=lambda wildcards: source_hash(
-            "habos_core.study.runs", METHODS[wildcards.method].reference
+            "habos_core.study.cluster", METHODS[wildcards.method].reference
         ),
     script:
         "../scripts/cluster.py"

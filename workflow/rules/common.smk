@@ -3,13 +3,14 @@ import sys
 from importlib.resources import files
 
 from habos_core.errors import ERROR_MARK, InputError
-from habos_core.study import terminal
+from habos_core.study.jobs import terminal
 from habos_core.study.config import load_study
 from habos_core.study.names import slug
-from habos_core.study.outputs import TABLE_FORMATS, closing_message, figure_names
-from habos_core.study.sources import source_hash
+from habos_core.study.targets import TABLE_FORMATS, closing_message
+from habos_core.study.figures import FIGURES
+from habos_core.study.jobs.sources import source_hash
 
-terminal.trim(logger)
+logger.addFilter(terminal.is_news)
 try:
     STUDY = load_study(config)
 except InputError as error:
@@ -23,8 +24,8 @@ METHODS = {slug(method.name): method for method in STUDY.methods}
 SCORE_KINDS = ["runs", "summary", "candidates", "failures"]
 FRAMES = {name: f"{OUT}/frames/{name}.parquet" for name in [*TABLE_FORMATS, "variants"]}
 TABLES = [f"{OUT}/tables/{name}.{kind}" for name in TABLE_FORMATS for kind in TABLE_FORMATS[name]]
-FIGURES = figure_names(STUDY)
-CAPTIONS = {name: f"{workflow.basedir}/workflow/report/{name}.rst" for name in FIGURES}
+DRAWN = [name for name, (_, suits) in FIGURES.items() if suits(STUDY)]
+CAPTIONS = {name: f"{workflow.basedir}/workflow/report/{name}.rst" for name in DRAWN}
 TEMPLATES = files("habos_core.report") / "templates"
 
 
@@ -45,7 +46,7 @@ def final_targets():
 
 
 def figure_files(kind):
-    return {name: f"{OUT}/figures/{name}.{kind}" for name in FIGURES}
+    return {name: f"{OUT}/figures/{name}.{kind}" for name in DRAWN}
 
 
 def data_files(name):

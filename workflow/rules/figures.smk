@@ -16,8 +16,9 @@ rule figures:
     conda:
         "../envs/habos.yaml"
     params:
+        frames=list(FRAMES),
         encoding=STUDY.encodings[0],
         max_clusters=STUDY.max_clusters,
-        code=source_hash("habos_core.study.figures"),
+        code=source_hash("habos_core.study.figures", *(home for home, _ in FIGURES.values())),
     script:
         "../scripts/figures.py"

@@ -16,6 +16,6 @@ rule report_page:
         frames=list(FRAMES),
         config=lambda _: STUDY.model_dump(exclude_defaults=True),
         methods=lambda _: {each.name: source_hash(each.reference) for each in STUDY.methods},
-        code=source_hash("habos_core.study.provenance", "habos_core.report.study_page"),
+        code=source_hash("habos_core.study.report", "habos_core.report.study_page"),
     script:
         "../scripts/report.py"

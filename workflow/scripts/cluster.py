@@ -1,7 +1,7 @@
-from habos_core.study.job_log import logged
+from habos_core.study.jobs.log import logged
 
 with logged(snakemake.log[0]):
-    from habos_core.study.runs import run_job
+    from habos_core.study.cluster import run_job
 
     # The timeout is no param: raising it must not repeat the runs that finished.
     timeout = float(snakemake.config["timeout"])

@@ -1,4 +1,4 @@
-from habos_core.study.job_log import logged
+from habos_core.study.jobs.log import logged
 
 with logged(snakemake.log[0]):
     from habos_core.datasets.dataset import fetch

@@ -1,11 +1,11 @@
-from habos_core.study.job_log import logged
+from habos_core.study.jobs.log import logged
 
 with logged(snakemake.log[0]):
     import pandas as pd
 
     from habos_core.io.files import json_text, write_text
     from habos_core.report.study_page import study_page
-    from habos_core.study.provenance import provenance
+    from habos_core.study.report import provenance
 
     given = snakemake.input
     record = provenance(snakemake.params.config, snakemake.params.methods, given.abouts)

@@ -1,5 +1,7 @@
 """Figures that set internal indices against external ones."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -7,17 +9,17 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from habos_core.report.figures import style
+from habos_core.validity.external import HEADLINE
 
-EXTERNAL = ["ari", "nmi", "accuracy"]
 
-
-def levels_table(candidates: pd.DataFrame, encoding: str) -> pd.DataFrame:
+def levels_table(results: dict[str, Any]) -> pd.DataFrame:
     """The levels of the first method that has any."""
+    candidates, encoding = results["candidates"], results["encoding"]
     levels = candidates[candidates["is_level"] & candidates["encoding"].isin([encoding, ""])]
     for name in ("method", "params"):
         levels = levels[levels[name].isin(levels[name].head(1))]
     levels = levels.drop_duplicates(["dataset", "n_clusters"])
-    return levels[["dataset", "method", "true_k", "n_clusters", "cvisfd", *EXTERNAL]]
+    return levels[["dataset", "method", "true_k", "n_clusters", "cvisfd", *HEADLINE]]
 
 
 def draw_levels(table: pd.DataFrame) -> Figure:
@@ -35,7 +37,7 @@ def draw_levels(table: pd.DataFrame) -> Figure:
         left.set(ylim=(0, 1.25 * values.max() if values.max() > 0 else 1))
         left.set_title(f"{style.wrapped(str(dataset), 26)}: CVISFD", loc="left")
         scores = levels.rename(columns=style.MEASURES).melt(
-            "clusters", [style.MEASURES[name] for name in EXTERNAL]
+            "clusters", [style.MEASURES[name] for name in HEADLINE]
         )
         if pd.isna(true_k := levels["true_k"].iloc[0]):
             right.text(0.5, 0.5, "no classes", ha="center", transform=right.transAxes)
@@ -52,8 +54,8 @@ def draw_levels(table: pd.DataFrame) -> Figure:
     return style.finish(figure, f"k: the levels of {style.wrapped(table['method'].iloc[0], 40)}")
 
 
-def validity_table(validity: pd.DataFrame) -> pd.DataFrame:
-    lines = validity[validity["true_k"].notna()]
+def validity_table(results: dict[str, Any]) -> pd.DataFrame:
+    lines = results["validity"].dropna(subset="true_k")
     return lines[["dataset", "index", "encoding", "spearman_ari", "ari_lost"]]
 
 

@@ -1,6 +1,7 @@
 """Figures that compare methods: over orders, encodings, grids and data sets."""
 
 import json
+from typing import Any
 
 import pandas as pd
 import seaborn as sns
@@ -39,7 +40,8 @@ def _height(table: pd.DataFrame, rows: str) -> float:
     return 0.5 + len(names) * (0.14 * max(style.wrapped(n).count("\n") for n in names) + 0.17)
 
 
-def orders_table(variants: pd.DataFrame, encoding: str) -> pd.DataFrame:
+def orders_table(results: dict[str, Any]) -> pd.DataFrame:
+    variants, encoding = results["variants"], results["encoding"]
     lines = _measured(variants[variants["ranked"] | (variants["encoding"] == encoding)])
     lines["k"] = "k " + lines["k"]
     return lines[["dataset", "variant", "k", "runs", "failed", "measure", "mean", "min", "max"]]
@@ -53,7 +55,8 @@ def draw_orders(table: pd.DataFrame) -> Figure:
     return style.finish(figure, f"{table['measure'].iloc[0]}: mean and range over input orders")
 
 
-def encodings_table(variants: pd.DataFrame) -> pd.DataFrame:
+def encodings_table(results: dict[str, Any]) -> pd.DataFrame:
+    variants = results["variants"]
     is_shown = (variants["encoding"] != "") & (variants["selection"] != "hindsight")
     lines = _measured(variants[is_shown]).sort_values("k", kind="stable")
     lines = lines.drop_duplicates(["dataset", "method", "encoding"])
@@ -69,8 +72,8 @@ def draw_encodings(table: pd.DataFrame) -> Figure:
     return style.finish(figure, f"{table['measure'].iloc[0]}: mean and range over input orders")
 
 
-def thresholds_table(summary: pd.DataFrame) -> pd.DataFrame:
-    key = ["dataset", "method", "encoding", "k_mode", "params"]
+def thresholds_table(results: dict[str, Any]) -> pd.DataFrame:
+    summary, key = results["summary"], ["dataset", "method", "encoding", "k_mode", "params"]
     picks = summary.loc[summary["selection"] == "cvisfd", key].assign(picked_by_cvisfd=True)
     lines = _measured(summary[summary["selection"] == "grid"]).merge(picks, "left", key)
     lines = lines.sort_values("k_mode", kind="stable")
@@ -106,8 +109,9 @@ def draw_thresholds(table: pd.DataFrame) -> Figure:
     return style.finish(figure, style.wrapped(", ".join(parameters), 60), table["measure"].iloc[0])
 
 
-def critical_difference_table(comparison: pd.DataFrame, tests: pd.DataFrame) -> pd.DataFrame:
+def critical_difference_table(results: dict[str, Any]) -> pd.DataFrame:
     """A line for each pair of ranked methods."""
+    comparison, tests = results["comparison"], results["tests"]
     ranks = comparison.loc[comparison["mean_rank"].notna(), ["k", "variant", "mean_rank"]]
     pairs = tests.loc[tests["test"] != "Friedman", ["k", "first", "second", "p_value", "note"]]
     for side in ("first", "second"):

@@ -13,12 +13,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from habos_core.io.files import csv_text, write_text, writing
+from habos_core.validity.external import TITLES
 
 WIDTH = 5.5  # inches: the text of a one-column paper
 COLOURS = [sns.color_palette("colorblind")[place] for place in (0, 1, 2, 4, 3, 9, 5, 8)]
 MARKERS = ["o", "s", "^", "D", "v", "P", "X", "<"]
 GREY = "0.35"
-MEASURES = {"ari": "ARI", "nmi": "NMI", "accuracy": "accuracy", "n_clusters": "clusters"}
+MEASURES = TITLES | {"n_clusters": "clusters"}
 # matplotlib's own font has no Chinese, Japanese or Korean.
 FALLBACK_FONTS = [
     *("Noto Sans CJK JP", "Noto Sans CJK SC", "WenQuanYi Zen Hei", "Droid Sans Fallback"),

@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from habos_core.study import comparison
-from habos_core.study.index_trial import validity_summary, validity_table
+from habos_core.study.stats import comparison
+from habos_core.study.stats.index_trial import validity_summary, validity_table
 
 
 def study_tables(settings: dict[str, Any], parts: dict[str, list[str]]) -> dict[str, pd.DataFrame]:

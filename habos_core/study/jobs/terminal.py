@@ -10,15 +10,11 @@ EXPLAINED = re.compile(r"CalledProcessError.*non-zero exit status 2\.", re.DOTAL
 _explained: list[str] = []
 
 
-def trim(logger: logging.Logger) -> None:
-    logger.addFilter(_is_news)
-
-
 def saw_a_mistake() -> bool:
     return bool(_explained)
 
 
-def _is_news(record: logging.LogRecord) -> bool:
+def is_news(record: logging.LogRecord) -> bool:
     message = str(record.msg)
     if EXPLAINED.search(message):
         _explained.append(message)

@@ -11,11 +11,12 @@ import pandas as pd
 from habos_core.encoding.absent import encode
 from habos_core.encoding.inputs import Table
 from habos_core.encoding.items import Items, to_items
-from habos_core.study import columns, plugins
-from habos_core.study.label_store import Labels
-from habos_core.study.summary import summarise
-from habos_core.study.table_store import as_input, load_table
-from habos_core.study.worker import Worker
+from habos_core.study.jobs.label_store import Labels
+from habos_core.study.jobs.table_store import as_input, load_table
+from habos_core.study.methods import plugins
+from habos_core.study.methods.worker import Worker
+from habos_core.study.stats import columns
+from habos_core.study.stats.summary import summarise
 from habos_core.validity.counts import Counts
 from habos_core.validity.dissimilarity import encoded_cvisfd
 from habos_core.validity.external import external_indices
@@ -86,7 +87,7 @@ def score_job(
         if key := record["partition"]:
             record |= scorer.scores(key) | own[key]
             record["cvisfd"] = scorer.cvisfd(key, record["encoding"] or encodings[0])
-    numbers = [*columns.SCORES, *columns.FURTHER, *(index["name"] for index in settings["indices"])]
+    numbers = [*columns.SCORES, *(index["name"] for index in settings["indices"])]
     frame = pd.DataFrame(records).reindex(columns=[*columns.RUN, *numbers, "partition", "is_level"])
     frame["true_k"] = classes.max() + 1 or np.nan
     frame = frame.astype(dict.fromkeys(numbers, float) | {"true_k": "Int64", "n_clusters": "Int64"})

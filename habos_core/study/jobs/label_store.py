@@ -47,7 +47,14 @@ def set_aside_path(path: str | Path) -> Path:
     return Path(path).with_suffix(".before-retry")
 
 
-def set_aside_if_failed(path: Path) -> None:
-    """Make the job run again if any of its runs failed."""
-    if any(run["status"] != "ok" for run in Labels.load(path).runs):
-        path.replace(set_aside_path(path))
+def mark_for_retry(results: Path) -> int:
+    """Make the next run repeat what failed. Returns the number of jobs with a failure."""
+    from pyarrow.parquet import read_metadata
+
+    failed = [f for f in results.glob("scores/*/*.failures.parquet") if read_metadata(f).num_rows]
+    for path in failed:
+        path.unlink()
+    for path in results.glob("labels/*/[!.]*.npz"):
+        if any(run["status"] != "ok" for run in Labels.load(path).runs):
+            path.replace(set_aside_path(path))
+    return len(failed)

@@ -2,6 +2,7 @@
 
 import warnings
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from habos_core.cluster.habos import HABOS
 from habos_core.datasets.dataset import bundled_file
 from habos_core.encoding.absent import encode
 from habos_core.io.files import read_json
-from habos_core.study.table_store import in_order, load_table
+from habos_core.study.jobs.table_store import in_order, load_table
 from habos_core.validity.dissimilarity import compactness, cvisfd, cvisfd_parts, sfd
 
 MAX_LEAVES = 150
@@ -26,17 +27,17 @@ PANELS = {
 }
 
 
-def dendrogram_table(
-    tables: list[str], classes: list[str], abouts: list[str], encoding: str, max_clusters: int
-) -> pd.DataFrame:
+def dendrogram_table(results: dict[str, Any]) -> pd.DataFrame:
     """The nodes of HABOS's tree of the smallest data set, or of a sample of it."""
-    described = [read_json(path) for path in abouts]
+    described = [read_json(path) for path in results["abouts"]]
     place = int(np.argmin([about["rows"] for about in described]))
-    about, table = described[place], load_table(tables[place])
+    about, table = described[place], load_table(results["tables"][place])
     rows = np.random.default_rng(0).permutation(about["rows"])[:MAX_LEAVES]
-    absent = encoding if isinstance(table, pd.DataFrame) else "zero"
+    absent = results["encoding"] if isinstance(table, pd.DataFrame) else "zero"
     with warnings.catch_warnings(action="ignore"):
-        model = HABOS(max_clusters=max_clusters, absent=absent).fit(in_order(table, rows))
+        model = HABOS(max_clusters=results["max_clusters"], absent=absent).fit(
+            in_order(table, rows)
+        )
     leaves, clusters = [[leaf] for leaf in range(len(rows))], list(model.labels_)
     for left, right in model.children_:
         leaves.append(leaves[left] + leaves[right])
@@ -45,7 +46,7 @@ def dendrogram_table(
     for left, right in model.children_:
         position.append((position[left] + position[right]) / 2)
     nodes = pd.DataFrame(model.children_, range(len(rows), len(leaves)), ["left", "right"], "Int64")
-    known = pd.Series(np.load(classes[place])[rows], dtype=float)
+    known = pd.Series(np.load(results["classes"][place])[rows], dtype=float)
     nodes = nodes.reindex(range(len(leaves))).assign(
         dataset=about["dataset"] + " (a sample)" * (len(rows) < about["rows"]),
         sfd=np.r_[np.zeros(len(rows)), model.distances_],
@@ -56,7 +57,7 @@ def dendrogram_table(
     return nodes.rename_axis("node").reset_index()
 
 
-def after_figure_1_table() -> pd.DataFrame:
+def after_figure_1_table(_results: dict[str, Any]) -> pd.DataFrame:
     """Each animal's place on the page, and the parts of CVISFD for its cluster."""
     zoo = pd.read_csv(bundled_file("zoo"), index_col="animal").drop(columns="class")
     animals = np.unique(list(PANELS.values()))

@@ -6,7 +6,7 @@ from functools import cache
 from importlib import metadata, util
 from pathlib import Path
 
-from habos_core.study.plugins import import_from_working_directory, split_reference
+from habos_core.study.methods.plugins import import_from_working_directory, split_reference
 
 PACKAGE_PARENT = Path(__file__).parents[2]
 

@@ -8,18 +8,17 @@ from importlib import import_module, util
 from pathlib import Path
 from typing import Any, Literal
 
+from habos_core.cluster.methods import METHODS
 from habos_core.errors import InputError
 
 Input = Literal["table", "codes", "onehot"]
 
 BUILT_IN: dict[str, tuple[str, Input]] = {
-    "habos": ("habos_core.cluster.habos:HABOS", "table"),
-    "habos_plus": ("habos_core.cluster.habos_plus:HABOSPlus", "table"),
-    "cabosfv_c": ("habos_core.cluster.cabosfv_c:CABOSFVC", "table"),
-    "kmodes": ("habos_core.study.baselines:kmodes", "codes"),
-    "kmeans": ("habos_core.study.baselines:kmeans", "onehot"),
-    "average_linkage": ("habos_core.study.baselines:average_linkage", "codes"),
-    "stepmix": ("habos_core.study.baselines:stepmix", "codes"),
+    **{name: (f"{each.module}:{each.estimator}", "table") for name, each in METHODS.items()},
+    "kmodes": ("habos_core.study.methods.baselines:kmodes", "codes"),
+    "kmeans": ("habos_core.study.methods.baselines:kmeans", "onehot"),
+    "average_linkage": ("habos_core.study.methods.baselines:average_linkage", "codes"),
+    "stepmix": ("habos_core.study.methods.baselines:stepmix", "codes"),
 }
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from habos_core.errors import InputError
-from habos_core.study.sweep import Sweep, by_silhouette
+from habos_core.study.methods.sweep import Sweep, by_silhouette
 
 MAX_LINKAGE_ROWS = 30_000
 

@@ -11,10 +11,10 @@ import pandas as pd
 
 from habos_core.encoding.inputs import Table, as_label_codes
 from habos_core.errors import InputError
-from habos_core.study import plugins
-from habos_core.study.sweep import by_silhouette
-from habos_core.study.table_store import as_input, in_order
-from habos_core.study.worker import Refusal
+from habos_core.study.jobs.table_store import as_input, in_order
+from habos_core.study.methods import plugins
+from habos_core.study.methods.sweep import by_silhouette
+from habos_core.study.methods.worker import Refusal
 
 
 class Fitter:

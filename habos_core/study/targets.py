@@ -4,8 +4,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from habos_core.study.config import Study
-
 TABLE_FORMATS = {
     **dict.fromkeys(["runs", "candidates", "failures"], ("csv",)),
     **dict.fromkeys(
@@ -13,20 +11,6 @@ TABLE_FORMATS = {
         ("csv", "md", "tex"),
     ),
 }
-
-
-def figure_names(study: Study) -> list[str]:
-    applies = {
-        "orders": True,
-        "critical_difference": True,
-        "thresholds": any(method.grid for method in study.methods),
-        "encodings": len(study.encodings) > 1,
-        "levels": True,
-        "validity": True,
-        "dendrogram": any(method.built_in == "habos" for method in study.methods),
-        "after_figure_1": True,
-    }
-    return [name for name in applies if applies[name]]
 
 
 def closing_message(folder: str) -> str:

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from habos_core.encoding.names import ENCODINGS
 from habos_core.io.files import read_json, sha256_of
-from habos_core.study.label_store import Labels, set_aside_path
-from habos_core.study.worker import Worker
+from habos_core.study.jobs.label_store import Labels, set_aside_path
+from habos_core.study.methods.worker import Worker
 
 Record = dict[str, Any]
 RUN_KEY = ("encoding", "params", "k_mode", "order")
@@ -33,8 +34,8 @@ def run_job(
 
     def setup() -> object:
         # Only the child imports pandas, numba and the method.
-        from habos_core.study.fitting import Fitter, warm_up
-        from habos_core.study.table_store import load_table
+        from habos_core.study.jobs.table_store import load_table
+        from habos_core.study.methods.fitting import Fitter, warm_up
 
         if job["built_in"]:
             warm_up(job["reference"], job["input"])
@@ -68,7 +69,7 @@ def _plan(job: Record, takes: list[str], true_k: int | None) -> Iterator[tuple[R
             modes = ["fixed"]
         encodings = job["encodings"] if "absent" in takes else [""]
         if "absent" in takes and "absent" in setting:
-            encodings = [setting["absent"] if setting["absent"] in ("zero", "mode", "none") else ""]
+            encodings = [setting["absent"] if setting["absent"] in ENCODINGS else ""]
         for encoding, mode, order in product(encodings, modes or ["chosen"], range(job["orders"])):
             run = {
                 "dataset": job["dataset"],

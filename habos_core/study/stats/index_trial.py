@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from habos_core.validity.external import HEADLINE
 from habos_core.validity.internal import INDICES
 
-EXTERNAL = ["ari", "nmi", "accuracy"]
 COLUMNS = [
     *("dataset", "index", "encoding", "direction", "candidates"),
-    *(f"spearman_{name}" for name in EXTERNAL),
+    *(f"spearman_{name}" for name in HEADLINE),
     *("true_k", "picked_k", "picked_ari", "best_ari", "ari_lost"),
 ]
 
@@ -45,7 +45,7 @@ def _judge(merit: pd.Series, pool: pd.DataFrame) -> dict[str, Any]:
     if not merit.count():
         return line
     pool, merit = pool[merit.notna()], merit.dropna()
-    for name in EXTERNAL:
+    for name in HEADLINE:
         varies = merit.nunique() > 1 and pool[name].nunique() > 1
         line[f"spearman_{name}"] = merit.rank().corr(pool[name].rank()) if varies else np.nan
     pick = pool.iloc[merit.to_numpy().argmax()]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from habos_core.encoding.inputs import as_table
-from habos_core.encoding.items import Items, to_items
+from habos_core.encoding.items import to_items
 from habos_core.validity.counts import Counts, silhouette
 
 
@@ -34,14 +34,6 @@ def by_silhouette(labels_at: Callable[[int], np.ndarray], X: Any, max_clusters: 
         counts = Counts(items, labels)
         return labels, -silhouette(counts) if counts.k > 1 else np.inf
 
-    top = _distinct_rows(items, max_clusters)
+    rows = np.split(items.matrix.indices, items.matrix.indptr[1:-1])
+    top = min(max_clusters, len({row.tobytes() for row in rows}))
     return Sweep(fit_at, range(min(2, top), top + 1))
-
-
-def _distinct_rows(items: Items, at_most: int) -> int:
-    seen, (starts, ids) = set(), (items.matrix.indptr, items.matrix.indices)
-    for row in range(items.n_rows):
-        seen.add(ids[starts[row] : starts[row + 1]].tobytes())
-        if len(seen) == at_most:
-            break
-    return len(seen)

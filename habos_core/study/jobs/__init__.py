@@ -1,0 +1,1 @@
+"""What every rule needs: stores, logs, and the hashes that keep results fresh."""

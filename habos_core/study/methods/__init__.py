@@ -1,0 +1,1 @@
+"""How any method is found, fed and run."""
