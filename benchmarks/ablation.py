@@ -13,19 +13,19 @@ import numpy as np
 import pandas as pd
 
 from habos_core import HABOSPlus
-from habos_core.cluster.plus import levels, refine
+from habos_core.cluster.plus import em, search
 from habos_core.io.files import read_json
 from habos_core.report.tables import markdown
 from habos_core.study.jobs.table_store import load_table
 from habos_core.validity.external import ari
 
 
-def _random_points(cells: Any) -> np.ndarray:
-    return np.random.default_rng(0).standard_normal((len(cells), 24))
+def _random_points(table: Any) -> np.ndarray:
+    return np.random.default_rng(0).standard_normal((len(table), 24))
 
 
-def _one_hot_points(cells: Any) -> np.ndarray:
-    return cells.row_sums(np.diag(cells.is_observed.astype(float)))
+def _one_hot_points(table: Any) -> np.ndarray:
+    return table.row_sums(np.diag(table.is_observed.astype(float)))
 
 
 def _merge_nothing(memberships: np.ndarray, _mixture: Any) -> np.ndarray:
@@ -36,12 +36,12 @@ def _merge_nothing(memberships: np.ndarray, _mixture: Any) -> np.ndarray:
 
 VARIANTS: dict[str, AbstractContextManager[Any]] = {
     "HABOS+": nullcontext(),
-    "a random start, not the tree": patch.object(levels, "principal_components", _random_points),
-    "a tree on raw one-hot rows": patch.object(levels, "principal_components", _one_hot_points),
-    "no refinement": patch.object(refine, "STEPS_PER_ROUND", (0,)),
-    "no shrinkage by column": patch.object(refine, "STRENGTHS", np.ones(1)),
-    "no merging from above": patch.object(levels, "merge_closest", _merge_nothing),
-    "no price of k": patch.object(levels, "PRICE_OF_K", 0),
+    "a random start, not the tree": patch.object(search, "principal_components", _random_points),
+    "a tree on raw one-hot rows": patch.object(search, "principal_components", _one_hot_points),
+    "no refinement": patch.object(em, "STEPS_PER_ROUND", (0,)),
+    "no shrinkage by column": patch.object(em, "STRENGTHS", np.ones(1)),
+    "no merging from above": patch.object(search, "merge_closest", _merge_nothing),
+    "no penalty of k": patch.object(search, "PENALTY_OF_K", 0),
 }
 
 

@@ -7,6 +7,13 @@ from types import ModuleType
 
 # Old module: {old name: "module:name" now}, both within habos_core.
 MOVED = {
+    "cluster.plus.cells": {"Cells": "cluster.plus.table:EncodedTable"},
+    "cluster.plus.classifier": {"Classifier": "cluster.plus.posterior:Posterior"},
+    "cluster.plus.levels": {
+        "Level": "cluster.plus.search:FitAtK",
+        "Levels": "cluster.plus.search:Search",
+    },
+    "cluster.plus.reassign": {"Mixture": "cluster.plus.nominal:Mixture"},
     "data.planted": {"Planted": "datasets.planted:Planted"},
     "data.read": {"read_table": "io.read:read_table"},
     "study.baselines": {

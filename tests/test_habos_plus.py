@@ -8,11 +8,6 @@ from sklearn.metrics import adjusted_rand_score
 from tables import bundled, disguised, groups, planted, random_rows
 
 from habos_core import HABOSPlus
-from habos_core.cluster.plus.cells import to_cells
-from habos_core.cluster.plus.reassign import reassign
-from habos_core.cluster.plus.refine import summarise
-from habos_core.cluster.plus.start import ward_tree
-from habos_core.encoding.items import to_items
 
 
 @pytest.mark.parametrize("name", ["zoo", "votes", "soybean-large"])
@@ -36,7 +31,10 @@ def test_a_sampled_table_is_order_free_too():
 @pytest.mark.parametrize("seed", range(16))
 def test_exactly_k_clusters_that_predict_repeats(seed):
     rows = random_rows(seed)
-    distinct = len(to_cells(to_items(pd.DataFrame(rows, dtype=object)), np.ones(len(rows)))[0])
+    table = pd.DataFrame(rows, dtype=object)
+    distinct = (
+        len(table.loc[:, table.nunique() > 1].drop_duplicates()) if table.nunique().max() > 1 else 1
+    )
     for k in {1, min(3, distinct), distinct}:
         model = HABOSPlus(k, max_clusters=4).fit(rows)
         sizes = np.bincount(model.labels_)
@@ -70,35 +68,23 @@ def test_every_combination_once_is_one_cluster():
     assert HABOSPlus().fit(table).n_clusters_ == 1
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_reassignment_leaves_each_row_out(seed):
-    table, _ = planted(rows=40, columns=6, categories=3, missing=0.1, noise=0.8, seed=seed)
-    cells, _ = to_cells(to_items(table), np.ones(len(table)))
-    held = cells.stored.toarray() * cells.is_observed
-    assert not cells.is_implied.any() and (cells.weights == 1).all()
-    members = np.eye(3)[np.random.default_rng(seed).integers(3, size=len(cells))]
-    mixture = summarise(cells, members)
-    expected = []
-    for row in range(len(cells)):
-        others = members * (np.arange(len(cells)) != row)[:, None]
-        counts, odds = held.T @ others, others.sum(axis=0) + 1
-        for item in np.flatnonzero(held[row]):
-            strength = mixture.strength[cells.column[item]]
-            total = counts[cells.column == cells.column[item]].sum(axis=0)
-            odds *= (counts[item] + strength * cells.shares[item]) / (total + strength)
-        expected.append(odds / odds.sum())
-    assert np.allclose(reassign(cells, members, mixture)[0], expected, atol=1e-6)
-
-
-def test_ward_tree_equals_scipys():
-    from scipy.cluster.hierarchy import ward
-
-    points = np.random.default_rng(0).standard_normal((200, 5))
-    assert (np.sort(ward_tree(points, np.ones(200))) == ward(points)[:, :2]).all()
-
-
 def test_threads_change_nothing(monkeypatch):
     table, _ = bundled("soybean-large")
     scores = HABOSPlus().fit(table).scores_
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     assert HABOSPlus().fit(table).scores_.equals(scores)
+
+
+def test_an_unseen_category_fits_worst_and_favours_no_cluster():
+    table, _ = bundled("votes")
+    model, row = HABOSPlus().fit(table), table.iloc[[0]]
+    blank, new = row.assign(**{table.columns[0]: None}), row.assign(**{table.columns[0]: "new"})
+    with pytest.warns(UserWarning, match="never seen"):
+        assert np.allclose(model.predict_proba(new), model.predict_proba(blank))
+        assert model.score_samples(new) <= model.score_samples(row) < model.score_samples(blank)
+
+
+def test_the_likelihoods_of_all_possible_rows_sum_to_one():
+    model = HABOSPlus(3).fit(planted(rows=300, columns=4, categories=3, k=3)[0].to_numpy())
+    every_row = list(itertools.product(range(3), repeat=4))
+    assert np.exp(model.score_samples(every_row)).sum() == pytest.approx(1, abs=1e-4)

@@ -23,6 +23,17 @@ def test_help_loads_nothing_heavy():
     assert "cluster" in output and output.endswith("set()")
 
 
+def test_disabling_numbas_jit_changes_nothing():
+    code = """
+        import os
+        os.environ["NUMBA_DISABLE_JIT"] = "1"
+        from habos_core import CABOSFVC, HABOS, HABOSPlus
+        X = 9 * [[1, 1, 1]] + 6 * [[2, 2, 2]]
+        print([model.fit(X).n_clusters_ for model in (CABOSFVC(), HABOS(), HABOSPlus())])
+    """
+    assert python(code) == "[2, 2, 2]"
+
+
 def test_the_hash_of_our_code_leaves_out_packages_installed_beside_it(tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "PACKAGE_PARENT", tmp_path)
     (tmp_path / "habos_core").mkdir()

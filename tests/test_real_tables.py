@@ -54,14 +54,19 @@ def test_habos_recovers_soybean_small():
     assert model.n_clusters_ == 4 and ari(truth, model.labels_) == 1
 
 
-@needs_outside_data
-def test_habos_plus_keeps_its_quality():
+@pytest.mark.parametrize(
+    ("names", "least_given", "least_chosen"),
+    [(EIGHT[1:6], 0.64, 0.53), pytest.param(EIGHT, 0.73, 0.64, marks=needs_outside_data)],
+    ids=["bundled", "eight"],
+)
+def test_habos_plus_keeps_its_quality(names, least_given, least_chosen):
     scores = []
-    for table, truth in map(load, EIGHT):
+    for table, truth in map(load, names):
         model = HABOSPlus().fit(table)
         scores.append([ari(truth, model.cut(truth.max() + 1)), ari(truth, model.labels_)])
     given, chosen = np.mean(scores, axis=0)
-    assert given >= 0.73 and chosen >= 0.64
+    print(given, chosen)
+    assert given >= least_given and chosen >= least_chosen
 
 
 @needs_outside_data

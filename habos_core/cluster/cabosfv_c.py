@@ -33,14 +33,21 @@ class CABOSFVC(CategoricalClusterer):
 
     Parameters
     ----------
-    threshold : the highest SFD at which a row may join a cluster.
-    absent : "zero", "mode", "none" or a list of values: what is absent besides missing cells.
-    drop_constant : whether to drop columns whose cells are all alike.
+    threshold : float, default=0.5
+        The highest SFD at which a row may join a cluster.
+    absent, drop_constant
+        As in `HABOS`.
 
     Attributes
     ----------
-    labels_ : 0 is the largest cluster, and -1 marks rows of weight 0.
-    n_clusters_ : the number of clusters.
+    labels_ : ndarray of shape (n_rows,)
+        0 is the largest cluster, and -1 marks rows of weight 0.
+    n_clusters_ : int
+
+    Examples
+    --------
+    >>> CABOSFVC(threshold=0.25).fit_predict([[1, 1, 1], [2, 2, 1], [1, 1, 2]])
+    array([0, 1, 0])
     """
 
     def __init__(

@@ -28,20 +28,34 @@ class HABOS(CategoricalClusterer):
 
     Parameters
     ----------
-    n_clusters : the level to return. By default CVISFD chooses it.
-    max_clusters : the highest level scored. By default floor(sqrt(rows)), within 2..30.
-    absent : "zero", "mode", "none" or a list of values: what is absent besides missing cells.
-    drop_constant : whether to drop columns whose cells are all alike.
-    ties : "canonical" breaks ties by the table's content, "input" by the order of its rows.
-    max_distinct_rows : larger tables are refused, because time is quadratic in distinct rows.
+    n_clusters : int, optional
+        The level to return. By default CVISFD chooses it.
+    max_clusters : int, optional
+        The highest level scored. By default floor(sqrt(n_rows)), within 2..30.
+    absent : {"zero", "mode", "none"} or list, default="zero"
+        What is absent besides missing cells.
+    drop_constant : bool, default=True
+        Whether to drop columns whose cells are all alike.
+    ties : {"canonical", "input"}, default="canonical"
+        Tied merges follow the table's content, so that the order of its rows changes no label,
+        or they follow that order.
+    max_distinct_rows : int, default=250_000
+        Larger tables are refused, because time is quadratic in distinct rows.
 
     Attributes
     ----------
-    labels_ : 0 is the largest cluster, and -1 marks rows of weight 0.
-    n_clusters_ : the number of clusters.
-    scores_ : CVISFD by k. Lower is better.
-    children_, distances_ : the merges and their SFD, as in AgglomerativeClustering.
-        Rows of weight 0 join last, at an infinite distance.
+    labels_ : ndarray of shape (n_rows,)
+        0 is the largest cluster, and -1 marks rows of weight 0.
+    n_clusters_ : int
+    scores_ : Series
+        CVISFD by k. Lower is better.
+    children_, distances_ : ndarray of shapes (n_rows - 1, 2) and (n_rows - 1,)
+        The merges and their SFD, as in AgglomerativeClustering. Rows of weight 0 join last.
+
+    Examples
+    --------
+    >>> HABOS().fit_predict([[1, 1, 1], [1, 1, 2], [1, 1, 3], [2, 2, 1], [2, 2, 2]])
+    array([0, 0, 0, 1, 1])
     """
 
     def __init__(

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import event, types
+from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic, register_jitable
 
 from habos_core.runtime import progress
@@ -43,7 +44,8 @@ def inlined(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """A cached entry point that releases the GIL."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    # Not njit, which NUMBA_DISABLE_JIT turns off: blocks and intrinsics exist only compiled.
+    compiled = CPUDispatcher(function, targetoptions={"nopython": True, "nogil": True} | _OPTIONS)
     config: Any = numba.config
     others_folder, config.CACHE_DIR = config.CACHE_DIR, CACHE_FOLDER
     with suppress(RuntimeError):  # no folder is writable: compile in every process

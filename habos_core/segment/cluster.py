@@ -10,7 +10,6 @@ import pandas as pd
 
 from habos_core import __version__
 from habos_core.cluster.habos_plus import HABOSPlus
-from habos_core.encoding.items import to_items
 from habos_core.io import files
 from habos_core.io.options import Reading
 from habos_core.io.read import read_source
@@ -120,11 +119,11 @@ def _labels_and_model(
 ) -> dict[str, str]:
     texts, probabilities = {}, None
     if isinstance(model, HABOSPlus):
-        probabilities = model._classifier.predict_proba(to_items(prepared.features))
+        probabilities = model._posterior.assign(prepared.features).probabilities
         # What gives cells their meaning carries over to new files; how a file was saved does not.
         kept = settings.model_dump(include={"missing", "keep_case", "decimal"})
         reading = Reading(header=source.has_header, **kept)
-        saved = SavedModel.of(model._classifier, prepared, reading, source.matrix is not None)
+        saved = SavedModel.of(model._posterior, prepared, reading, source.matrix is not None)
         texts["model.json"] = files.json_text(saved.model_dump(exclude_defaults=True), indent=None)
     table = labels_table(source, prepared.of_kind("identifier"), model.labels_, probabilities)
     return texts | {"labels.csv": files.csv_text(table)}

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from habos_core import __version__
-from habos_core.cluster.plus.classifier import Classifier
+from habos_core.cluster.plus.posterior import Posterior
 from habos_core.errors import InputError
 from habos_core.io.files import read_json
 from habos_core.io.options import Reading
@@ -52,10 +52,10 @@ class SavedModel(Strict):
         return self
 
     @classmethod
-    def of(cls, classifier: Classifier, prepared: Prepared, reading: Reading, sparse: bool) -> Self:
+    def of(cls, posterior: Posterior, prepared: Prepared, reading: Reading, sparse: bool) -> Self:
         scores: dict[str, dict[str, list[float]]] = {}
         for column, category, own in sorted(
-            zip(classifier.column, classifier.name, classifier.item_scores.tolist(), strict=True)
+            zip(posterior.column, posterior.name, posterior.item_scores.tolist(), strict=True)
         ):
             scores.setdefault(prepared.names[column], {})[category] = own
         return cls(
@@ -65,8 +65,8 @@ class SavedModel(Strict):
             reading=reading,
             sparse=sparse,
             identifiers=prepared.of_kind("identifier"),
-            clusters=classifier.label.tolist(),
-            bias=classifier.bias.tolist(),
+            clusters=posterior.label.tolist(),
+            bias=posterior.bias.tolist(),
             columns=[Column(name=n, edges=prepared.edges.get(n), scores=scores[n]) for n in scores],
         )
 
@@ -88,10 +88,10 @@ class SavedModel(Strict):
             raise InputError(f"{path} is not a model that `habos cluster` wrote")
         return validated(cls, content, f"{path} is damaged")
 
-    def classifier(self) -> Classifier:
+    def posterior(self) -> Posterior:
         scores = [own for column in self.columns for own in column.scores.values()]
         widths = np.array([len(column.scores) for column in self.columns], int)
-        return Classifier(
+        return Posterior(
             column=np.repeat(np.arange(len(widths)), widths),
             name=np.array([name for column in self.columns for name in column.scores], object),
             item_scores=np.reshape(scores, (len(scores), len(self.bias))),

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from habos_core.encoding.items import Items, to_items
+from habos_core.encoding.inputs import Table
 from habos_core.errors import InputError
 from habos_core.io.cells import fold
 from habos_core.io.files import check_not_input, csv_text, write_text
@@ -28,15 +28,13 @@ def predict_file(model_path: Path, file: Path, out: Path, options: dict[str, Any
     source = read_source(file, reading)
     say(*source.notes)
     key = str if reading.keep_case else fold
-    items = (_dense_items if source.matrix is None else _sparse_items)(model, source, key)
-    classifier = model.classifier()
-    unseen = classifier.count_unseen(items)
+    table = (_dense_items if source.matrix is None else _sparse_items)(model, source, key)
+    labels, probabilities, _, unseen = model.posterior().assign(table)
     if unseen.any():
         columns = listed(model.columns[place].name for place in np.flatnonzero(unseen))
         say(f"{unseen.sum():,} cell(s) of {columns} hold a category never seen: taken as missing.")
     wanted = places_of(model.identifiers, list(source.table))
     identifiers = [name for place, name in enumerate(source.table) if place in wanted]
-    labels, probabilities = classifier.predict(items), classifier.predict_proba(items)
     write_text(out, csv_text(labels_table(source, identifiers, labels, probabilities)))
     say(f"Labelled {len(labels):,} row(s): {out}")
 
@@ -45,7 +43,7 @@ def _places(model: SavedModel, names: list[str], key: Callable[[str], str]) -> n
     return np.array(places_of([column.name for column in model.columns], names, key), int)
 
 
-def _dense_items(model: SavedModel, source: Source, key: Callable[[str], str]) -> Items:
+def _dense_items(model: SavedModel, source: Source, key: Callable[[str], str]) -> Table:
     places = _places(model, list(source.table), fold)
     names = [column.name for column in model.columns]
     if (places < 0).any():
@@ -59,10 +57,10 @@ def _dense_items(model: SavedModel, source: Source, key: Callable[[str], str]) -
         spelling, cells = {key(text): text for text in column.scores}, table[column.name].cat
         texts = [spelling.get(key(text), text) for text in cells.categories]
         table[column.name] = as_categorical(cells.codes.to_numpy(), texts)
-    return to_items(table)
+    return table
 
 
-def _sparse_items(model: SavedModel, source: Source, key: Callable[[str], str]) -> Items:
+def _sparse_items(model: SavedModel, source: Source, key: Callable[[str], str]) -> Table:
     matrix: Any = source.matrix
     if not model.sparse:
         raise InputError("the model was fitted on a table with columns, but this file lists items")
@@ -70,4 +68,4 @@ def _sparse_items(model: SavedModel, source: Source, key: Callable[[str], str]) 
     if new := matrix.nnz - matrix[:, places[places >= 0]].nnz:
         say(f"{new:,} item(s) are unknown to the model, and were ignored.")
     with_zeros = sparse.hstack([matrix, sparse.csr_array((matrix.shape[0], 1))], format="csr")
-    return to_items(with_zeros[:, places].sorted_indices())
+    return with_zeros[:, places].sorted_indices()

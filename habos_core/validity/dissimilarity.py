@@ -19,6 +19,21 @@ def sfd(X: Any, *, absent: Absent = "zero") -> float:
 
     `a` counts the columns where all rows hold the same category and `e` those whose cells
     differ. It is 0 when e = 0, and infinite when e > 0 and a = 0. No column is dropped.
+
+    Parameters
+    ----------
+    X : DataFrame, array-like or sparse matrix of shape (n_rows, n_columns)
+    absent : {"zero", "mode", "none"} or list, default="zero"
+        What is absent besides missing cells.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> sfd([["a", "x", "p"], ["a", "x", "q"]])
+    0.25
     """
     items, weights = encode(X, absent, drop_constant=False)
     return float(cluster_sfds(items, np.zeros(items.n_rows, int), weights.sum(keepdims=True))[0])
@@ -32,7 +47,26 @@ def cvisfd(
     drop_constant: bool = True,
     sample_weight: Any = None,
 ) -> float:
-    """CVISFD of a partition into at least two clusters. Lower is better; it may be infinite."""
+    """CVISFD of a partition into at least two clusters. Lower is better; it may be infinite.
+
+    Parameters
+    ----------
+    X : DataFrame, array-like or sparse matrix of shape (n_rows, n_columns)
+    labels : array-like of shape (n_rows,)
+    absent, drop_constant
+        As in `HABOS`.
+    sample_weight : array-like of shape (n_rows,), optional
+        A row of weight w counts as w rows.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> cvisfd([[1, 1, 1], [1, 1, 2], [2, 2, 1], [2, 2, 2]], [0, 0, 1, 1])
+    0.25
+    """
     items, weights = encode(X, absent, drop_constant, sample_weight)
     codes = as_label_codes(labels, len(weights))
     return encoded_cvisfd(items, codes[weights > 0], weights[weights > 0])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from habos_core.cluster.plus.cells import Cells
+from habos_core.cluster.plus.table import EncodedTable
 from habos_core.runtime.kernel import kernel
 
 COMPONENTS = 24
@@ -10,24 +10,24 @@ SPARE_COMPONENTS = 8
 POWER_STEPS = 8
 
 
-def principal_components(cells: Cells) -> np.ndarray:
+def principal_components(table: EncodedTable) -> np.ndarray:
     """Rows on the leading axes of the one-hot table, by subspace iteration.
 
     A missing cell sits at its column's mean. Each axis is shrunk by how little it stands out
     from the first one left out, which stands for the noise.
     """
-    shares, observed = cells.shares[:, None], cells.is_observed[:, None]
+    shares, observed = table.shares[:, None], table.is_observed[:, None]
 
     def project(axes: np.ndarray) -> np.ndarray:
-        return cells.row_sums((axes - cells.column_sums(axes * shares)[cells.column]) * observed)
+        return table.row_sums((axes - table.column_sums(axes * shares)[table.column]) * observed)
 
     # Items are in canonical order, so a fixed start depends on the table's content alone.
     axes = np.random.default_rng(0).standard_normal((len(shares), COMPONENTS + SPARE_COMPONENTS))
     for _ in range(POWER_STEPS):
-        counts = cells.counts(project(axes))
-        axes = np.linalg.qr(counts - shares * cells.column_sums(counts)[cells.column])[0]
+        counts = table.counts(project(axes))
+        axes = np.linalg.qr(counts - shares * table.column_sums(counts)[table.column])[0]
     points = project(axes)
-    variances, rotation = np.linalg.eigh(points.T @ (points * cells.weights[:, None]))
+    variances, rotation = np.linalg.eigh(points.T @ (points * table.weights[:, None]))
     variances, points = np.maximum(variances[::-1], 1e-300), points @ rotation[:, ::-1]
     noise = variances[COMPONENTS] if len(variances) > COMPONENTS else 0
     return (points * np.sqrt(np.maximum(1 - noise / variances, 0)))[:, :COMPONENTS]

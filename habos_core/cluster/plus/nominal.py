@@ -1,11 +1,11 @@
-"""One step of the refinement, in which no row votes for itself."""
+"""The leave-one-out E-step of the latent class model."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from habos_core.cluster.plus.cells import Cells
+from habos_core.cluster.plus.table import EncodedTable
 from habos_core.runtime.blocks import LANES, load, maximum, store, zero_blocks
 from habos_core.runtime.kernel import kernel
 from habos_core.runtime.threads import map_in_threads, row_ranges
@@ -20,29 +20,31 @@ class Mixture:
     counts: np.ndarray  # items by clusters
     strength: np.ndarray  # by column
 
-    def pseudo_counts(self, cells: Cells) -> np.ndarray:
+    def pseudo_counts(self, table: EncodedTable) -> np.ndarray:
         """1 for the missing item, whose count is 0: it multiplies every likelihood by 1."""
-        prior = np.maximum(self.strength[cells.column] * cells.shares, 1e-12)
-        return np.where(cells.is_observed, prior, 1.0)
+        prior = np.maximum(self.strength[table.column] * table.shares, 1e-12)
+        return np.where(table.is_observed, prior, 1.0)
 
-    def log_totals(self, cells: Cells, left_out: float = 0) -> np.ndarray:
+    def log_totals(self, table: EncodedTable, left_out: float = 0) -> np.ndarray:
         """Items by clusters: the logarithm of the denominator of a category's probability."""
-        totals = np.maximum(cells.column_sums(self.counts) - left_out, 0) + self.strength[:, None]
-        return np.log(totals)[cells.column] * cells.is_observed[:, None]
+        totals = np.maximum(table.column_sums(self.counts) - left_out, 0) + self.strength[:, None]
+        return np.log(totals)[table.column] * table.is_observed[:, None]
 
 
-def reassign(cells: Cells, memberships: np.ndarray, mixture: Mixture) -> tuple[np.ndarray, float]:
-    """New memberships and the mean log-likelihood, each row judged by the other rows' counts.
+def e_step(
+    table: EncodedTable, memberships: np.ndarray, mixture: Mixture
+) -> tuple[np.ndarray, float]:
+    """New memberships and the mean log-likelihood, each row left out of the counts.
 
     A row's share is taken out exactly from the counts of its stored items. Column totals and
     implied items are large, so their logarithms are interpolated between none and one left out.
     """
-    matrix, prior = cells.items.matrix, mixture.pseudo_counts(cells)[:, None]
-    k, implied, ends = len(mixture.sizes), cells.is_implied, []
+    matrix, prior = table.items.matrix, mixture.pseudo_counts(table)[:, None]
+    k, implied, ends = len(mixture.sizes), table.is_implied, []
     for left_out in (0, 1):
-        logs = -mixture.log_totals(cells, left_out)
+        logs = -mixture.log_totals(table, left_out)
         logs[implied] += np.log(np.maximum(mixture.counts[implied] - left_out, 0) + prior[implied])
-        ends.append(cells.relative_to_implied(logs))
+        ends.append(table.relative_to_implied(logs))
     (constant, linear), (constant_less_one, linear_less_one) = ends
     blocks = -(-k // LANES)
     terms = zero_blocks(4 * len(prior), blocks, float).reshape(len(prior), 4, -1)
@@ -51,18 +53,18 @@ def reassign(cells: Cells, memberships: np.ndarray, mixture: Mixture) -> tuple[n
     common = np.stack([mixture.sizes, constant, constant_less_one - constant])
     # Logarithms are dear, so as many factors are multiplied up as a float can safely hold.
     run = int(250 / np.log10(max(mixture.sizes.sum() + prior.max() + 2, 1 / prior.min())))
-    updated, fit = np.empty_like(memberships), np.empty(len(cells))
-    given = (matrix.indptr, matrix.indices, cells.weights, terms, common, run, memberships)
+    updated, fit = np.empty_like(memberships), np.empty(len(table))
+    given = (matrix.indptr, matrix.indices, table.weights, terms, common, run, memberships)
     map_in_threads(
-        lambda piece: _reassign(*given, *piece, zero_blocks(3, blocks, float), updated, fit),
-        row_ranges(len(cells), 1 + WORK_PER_PIECE // (k * (20 + matrix.nnz // len(cells)))),
+        lambda piece: _e_step(*given, *piece, zero_blocks(3, blocks, float), updated, fit),
+        row_ranges(len(table), 1 + WORK_PER_PIECE // (k * (20 + matrix.nnz // len(table)))),
         "Refining",
     )
-    return updated, float(np.average(fit, weights=cells.weights))
+    return updated, float(np.average(fit, weights=table.weights))
 
 
 @kernel
-def _reassign(
+def _e_step(
     indptr: np.ndarray,
     ids: np.ndarray,
     weights: np.ndarray,

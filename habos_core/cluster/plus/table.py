@@ -17,7 +17,7 @@ IMPLIED_SHARE = 0.8
 
 
 @dataclass(frozen=True)
-class Cells:
+class EncodedTable:
     """A row holds its stored items, and in every other column that column's implied item.
 
     So all work is linear in the stored items, and a sparse table is treated exactly like
@@ -97,7 +97,7 @@ class Cells:
         return type(self)(items.keep(held), weights, self.is_implied[held]), held
 
 
-def to_cells(items: Items, weights: np.ndarray) -> tuple[Cells, np.ndarray]:
+def encode_table(items: Items, weights: np.ndarray) -> tuple[EncodedTable, np.ndarray]:
     """The cells of the columns that vary, and each row's position among the distinct rows."""
     observed = ~items.is_missing
     categories = np.bincount(items.column, observed, items.n_columns)
@@ -116,7 +116,7 @@ def to_cells(items: Items, weights: np.ndarray) -> tuple[Cells, np.ndarray]:
     items = replace(items, matrix=matrix, column=items.column[order], name=items.name[order])
     rows = DistinctRows(items, rows.weights, rows.position)
     rows = rows.reorder(order_by_hash(rows, row_hash))
-    return Cells(rows.items, rows.weights, is_implied[order]), rows.position
+    return EncodedTable(rows.items, rows.weights, is_implied[order]), rows.position
 
 
 def _imply_common_categories(items: Items) -> tuple[Items, np.ndarray]:

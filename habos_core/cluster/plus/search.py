@@ -7,36 +7,36 @@ import pandas as pd
 from scipy.special import entr
 
 from habos_core.cluster.labels import cut_tree
-from habos_core.cluster.plus.cells import Cells
-from habos_core.cluster.plus.reassign import Mixture
-from habos_core.cluster.plus.refine import log_evidence, merge_closest, refine, summarise
+from habos_core.cluster.plus.em import log_evidence, m_step, merge_closest, run_em
+from habos_core.cluster.plus.nominal import Mixture
 from habos_core.cluster.plus.start import principal_components, ward_tree
+from habos_core.cluster.plus.table import EncodedTable
 from habos_core.runtime import progress
 from habos_core.runtime.threads import map_in_threads
 
 # One more cluster must raise the evidence by a factor: the ratio of the two k to this power,
-PRICE_OF_K = 1 / 3
+PENALTY_OF_K = 1 / 3
 # or, if that is less, by this share of the relative change in the entropy of the sizes.
-PRICE_OF_ENTROPY = 0.4
+PENALTY_OF_ENTROPY = 0.4
 # In wide noise some columns agree by chance, and the search finds them. That false evidence, in
 # nats, was measured on independent columns. It is taken off every k above 1.
-CHANCE_PER_COLUMN, SAFE_COLUMNS = 0.35, 10
+NULL_GAIN_PER_COLUMN, SAFE_COLUMNS = 0.35, 10
 
 
-class Level(NamedTuple):
+class FitAtK(NamedTuple):
     memberships: np.ndarray
     mixture: Mixture
     evidence: float
 
 
-class Levels:
-    def __init__(self, cells: Cells, sample_size: int) -> None:
-        self.sample, self.sampled_items = cells.sample(sample_size)
+class Search:
+    def __init__(self, table: EncodedTable, sample_size: int) -> None:
+        self.sample, self.sampled_items = table.sample(sample_size)
         self.tree = ward_tree(principal_components(self.sample), self.sample.weights)
         whole = self.tree_cut(1)
-        mixture = summarise(self.sample, whole)
-        self._hurdle = log_evidence(self.sample, whole, mixture) + _chance_gain(self.sample)
-        self.found = {1: Level(whole, mixture, 0.0)}
+        mixture = m_step(self.sample, whole)
+        self._hurdle = log_evidence(self.sample, whole, mixture) + _expected_null_gain(self.sample)
+        self.found = {1: FitAtK(whole, mixture, 0.0)}
 
     def tree_cut(self, k: int) -> np.ndarray:
         """Memberships, each 0 or 1."""
@@ -54,32 +54,32 @@ class Levels:
             above = self.found[k + 1]
             merged = self._judge(merge_closest(above.memberships, above.mixture))
             if merged.evidence > max(self.found[k].evidence, 0):
-                refined = self._judge(*refine(self.sample, merged.memberships))
+                refined = self._judge(*run_em(self.sample, merged.memberships))
                 self.found[k] = max(refined, self.found[k], key=lambda level: level.evidence)
             progress.advance("Comparing neighbours", (top - k) / (top - 2))
 
-    def level(self, k: int) -> Level:
-        return self.found.get(k) or self._judge(*refine(self.sample, self.tree_cut(k)))
+    def level(self, k: int) -> FitAtK:
+        return self.found.get(k) or self._judge(*run_em(self.sample, self.tree_cut(k)))
 
     def scores(self) -> pd.Series:
-        """Minus the evidence gained per row over one cluster, divided by the price of k."""
+        """Minus the evidence gained per row over one cluster, divided by the penalty of k."""
         ks, rows = np.array(sorted(self.found)), self.sample.weights.sum()
         gains = np.array([self.found[k].evidence for k in ks]) / rows
         entropy = np.array([entr(self.found[k].mixture.sizes / rows).sum() for k in ks[1:]])
         steps = np.minimum(
-            PRICE_OF_K * np.diff(np.log(ks[1:])),
-            PRICE_OF_ENTROPY * np.abs(np.diff(entropy)) / np.maximum(entropy[:-1], 1e-12),
+            PENALTY_OF_K * np.diff(np.log(ks[1:])),
+            PENALTY_OF_ENTROPY * np.abs(np.diff(entropy)) / np.maximum(entropy[:-1], 1e-12),
         )
-        price = np.exp(np.r_[0, 0, steps].cumsum()[: len(ks)])
+        penalty = np.exp(np.r_[0, 0, steps].cumsum()[: len(ks)])
         return pd.Series(
-            np.where(ks > 1, -gains / price, 0.0), pd.Index(ks, name="k"), name="score"
+            np.where(ks > 1, -gains / penalty, 0.0), pd.Index(ks, name="k"), name="score"
         )
 
-    def _judge(self, memberships: np.ndarray, mixture: Mixture | None = None) -> Level:
-        mixture = mixture or summarise(self.sample, memberships)
+    def _judge(self, memberships: np.ndarray, mixture: Mixture | None = None) -> FitAtK:
+        mixture = mixture or m_step(self.sample, memberships)
         evidence = log_evidence(self.sample, memberships, mixture)
-        return Level(memberships, mixture, evidence - self._hurdle)
+        return FitAtK(memberships, mixture, evidence - self._hurdle)
 
 
-def _chance_gain(cells: Cells) -> float:
-    return CHANCE_PER_COLUMN * max(cells.column.max(initial=-1) + 1 - SAFE_COLUMNS, 0)
+def _expected_null_gain(table: EncodedTable) -> float:
+    return NULL_GAIN_PER_COLUMN * max(table.column.max(initial=-1) + 1 - SAFE_COLUMNS, 0)

@@ -1,4 +1,4 @@
-"""Refines a partition as a latent class model, with each column shrunk as far as it deserves."""
+"""EM for the latent class model, with each column's shrinkage set by empirical Bayes."""
 
 import math
 
@@ -6,8 +6,8 @@ import numpy as np
 from scipy.spatial.distance import pdist
 from scipy.special import entr, gammaln
 
-from habos_core.cluster.plus.cells import Cells
-from habos_core.cluster.plus.reassign import Mixture, reassign
+from habos_core.cluster.plus.nominal import Mixture, e_step
+from habos_core.cluster.plus.table import EncodedTable
 from habos_core.runtime.kernel import kernel
 
 # How many rows' worth of a column's overall frequencies may be mixed into each cluster's.
@@ -19,24 +19,26 @@ STEPS_PER_ROUND = (8, 8, 30)
 SETTLED_GAIN = 1e-3  # in log-likelihood per row
 
 
-def summarise(cells: Cells, memberships: np.ndarray, strength: np.ndarray | None = None) -> Mixture:
-    counts = np.maximum(cells.counts(memberships), 0)
+def m_step(
+    table: EncodedTable, memberships: np.ndarray, strength: np.ndarray | None = None
+) -> Mixture:
+    counts = np.maximum(table.counts(memberships), 0)
     if strength is None:
-        categories = cells.column_sums(cells.is_observed.astype(float))
+        categories = table.column_sums(table.is_observed.astype(float))
         stretch = 1 + np.log2(np.maximum(categories / USUAL_CATEGORIES, 1)) / len(STRENGTHS)
-        evidence = _column_evidence(cells, counts, STRENGTHS ** stretch[:, None])
+        evidence = _column_evidence(table, counts, STRENGTHS ** stretch[:, None])
         belief = np.exp(evidence - evidence.max(axis=1, keepdims=True))
         strength = np.exp(belief @ np.log(STRENGTHS) / belief.sum(axis=1) * stretch)
-    return Mixture(cells.weights @ memberships, counts, strength)
+    return Mixture(table.weights @ memberships, counts, strength)
 
 
-def refine(cells: Cells, memberships: np.ndarray) -> tuple[np.ndarray, Mixture]:
+def run_em(table: EncodedTable, memberships: np.ndarray) -> tuple[np.ndarray, Mixture]:
     for steps in STEPS_PER_ROUND:
-        mixture, before = summarise(cells, memberships), -np.inf
+        mixture, before = m_step(table, memberships), -np.inf
         for _ in range(steps):
-            updated, likelihood = reassign(cells, memberships, mixture)
+            updated, likelihood = e_step(table, memberships, mixture)
             _keep_every_cluster(memberships, updated)
-            memberships, mixture = updated, summarise(cells, updated, mixture.strength)
+            memberships, mixture = updated, m_step(table, updated, mixture.strength)
             if abs(likelihood - before) < SETTLED_GAIN:
                 break
             before = likelihood
@@ -53,17 +55,17 @@ def _keep_every_cluster(before: np.ndarray, after: np.ndarray) -> None:
         after[staying] = before[staying]
 
 
-def log_evidence(cells: Cells, memberships: np.ndarray, mixture: Mixture) -> float:
+def log_evidence(table: EncodedTable, memberships: np.ndarray, mixture: Mixture) -> float:
     """The collapsed variational estimate of the log marginal likelihood."""
-    prior, strength = mixture.pseudo_counts(cells)[:, None], mixture.strength[:, None]
-    k, totals = len(mixture.sizes), cells.column_sums(mixture.counts)
+    prior, strength = mixture.pseudo_counts(table)[:, None], mixture.strength[:, None]
+    k, totals = len(mixture.sizes), table.column_sums(mixture.counts)
     return float(
         (gammaln(mixture.counts + prior) - gammaln(prior)).sum()
         - (gammaln(totals + strength) - gammaln(strength)).sum()
         + gammaln(mixture.sizes + 1).sum()
         + gammaln(k)
         - gammaln(mixture.sizes.sum() + k)
-        + cells.weights @ entr(memberships).sum(axis=1)
+        + table.weights @ entr(memberships).sum(axis=1)
     )
 
 
@@ -78,11 +80,11 @@ def merge_closest(memberships: np.ndarray, mixture: Mixture) -> np.ndarray:
     return np.delete(merged, other[best], axis=1)
 
 
-def _column_evidence(cells: Cells, counts: np.ndarray, strengths: np.ndarray) -> np.ndarray:
+def _column_evidence(table: EncodedTable, counts: np.ndarray, strengths: np.ndarray) -> np.ndarray:
     """Columns by strengths: the Dirichlet-multinomial log-likelihood of the counts."""
-    totals = cells.column_sums(counts)
+    totals = table.column_sums(counts)
     evidence, columns = np.zeros_like(strengths), np.arange(len(totals))
-    _add_log_rising(counts, cells.shares, cells.column, strengths, 1.0, evidence)
+    _add_log_rising(counts, table.shares, table.column, strengths, 1.0, evidence)
     _add_log_rising(totals, np.ones(len(totals)), columns, strengths, -1.0, evidence)
     return evidence
 

@@ -1,0 +1,71 @@
+"""The fitted model, which labels old and new rows alike. It holds no row, and needs no kernel."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from habos_core.encoding.inputs import Table
+from habos_core.encoding.items import to_items
+from habos_core.runtime.threads import row_ranges
+
+# Scores are multiples of this, so their sums are exact in any order of the columns.
+SCORE_UNIT = 2.0**-20
+CELLS_PER_BLOCK = 1_000_000
+
+
+class Assignment(NamedTuple):
+    labels: np.ndarray
+    probabilities: np.ndarray  # rows by labels
+    log_likelihood: np.ndarray
+    unseen: np.ndarray  # for each column, the cells whose category is new to the model
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """log p(row, component) is `bias` plus the `item_scores` of the row's categories."""
+
+    column: np.ndarray
+    name: np.ndarray
+    item_scores: np.ndarray  # items by components
+    bias: np.ndarray
+    label: np.ndarray  # of each component. The first component wins a tie.
+
+    def assign(self, table: Table) -> Assignment:
+        """Columns are matched by position, and categories by text."""
+        *by_row, unseen = zip(*self.assign_blocks(table), strict=True)
+        return Assignment._make([*map(np.concatenate, by_row), sum(unseen)])
+
+    def assign_blocks(self, table: Table) -> Iterator[Assignment]:
+        """An unseen category favours no cluster, and fits like its column's least likely one."""
+        items = to_items(table)
+        place = self._find(items.column, items.name)
+        is_unseen = (place < 0) & ~items.is_missing & np.isin(items.column, self.column)
+        least = np.zeros(items.n_columns)
+        np.minimum.at(least, self.column, self.item_scores.min(axis=1))
+        known = np.vstack([self.item_scores, np.zeros(len(self.bias))])  # -1 finds the zeros
+        per_item, bias = known[place] + (is_unseen * least[items.column])[:, None], self.bias
+        if items.unlisted_is_zero:
+            per_item -= known[self._find(items.column, np.full(len(place), "0", object))]
+            bias = bias + self.item_scores[self.name == "0"].sum(axis=0)
+        step = 1 + CELLS_PER_BLOCK // (len(bias) + items.matrix.nnz // items.n_rows)
+        for first, last in row_ranges(items.n_rows, step):
+            block = items.matrix[first:last]
+            unseen = items.column[block.indices[is_unseen[block.indices]]]
+            counts = np.bincount(unseen, minlength=items.n_columns)
+            yield Assignment(*self._normalise(block @ per_item + bias), counts)
+
+    def _normalise(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        rows, winner = np.arange(len(scores)), scores.argmax(axis=1)
+        scores[rows, winner] += SCORE_UNIT / 64  # so that it also has the highest probability
+        best = scores[rows, winner]
+        odds = np.exp(scores - best[:, None])
+        total = odds.sum(axis=1)
+        odds /= total[:, None]
+        return self.label[winner], odds[:, np.argsort(self.label)], best + np.log(total)
+
+    def _find(self, column: np.ndarray, name: np.ndarray) -> np.ndarray:
+        known = pd.MultiIndex.from_arrays([self.column, self.name])
+        return known.get_indexer(pd.MultiIndex.from_arrays([column, name]))
