@@ -56,7 +56,7 @@ def test_habos_recovers_soybean_small():
 
 @pytest.mark.parametrize(
     ("names", "least_given", "least_chosen"),
-    [(EIGHT[1:6], 0.64, 0.53), pytest.param(EIGHT, 0.73, 0.64, marks=needs_outside_data)],
+    [(EIGHT[1:6], 0.66, 0.58), pytest.param(EIGHT, 0.73, 0.64, marks=needs_outside_data)],
     ids=["bundled", "eight"],
 )
 def test_habos_plus_keeps_its_quality(names, least_given, least_chosen):
@@ -65,7 +65,6 @@ def test_habos_plus_keeps_its_quality(names, least_given, least_chosen):
         model = HABOSPlus().fit(table)
         scores.append([ari(truth, model.cut(truth.max() + 1)), ari(truth, model.labels_)])
     given, chosen = np.mean(scores, axis=0)
-    print(given, chosen)
     assert given >= least_given and chosen >= least_chosen
 
 
