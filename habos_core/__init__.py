@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from habos_core.cluster.habos import HABOS
     from habos_core.cluster.habos_plus import HABOSPlus
     from habos_core.errors import InputError
-    from habos_core.io.read import read_table
+    from habos_core.schema.table import read_table
     from habos_core.validity.dissimilarity import cvisfd, sfd
 
 __version__ = "0.1.0"
@@ -23,7 +23,7 @@ _MODULES = {
     "HABOSPlus": "cluster.habos_plus",
     "InputError": "errors",
     "cvisfd": "validity.dissimilarity",
-    "read_table": "io.read",
+    "read_table": "schema.table",
     "sfd": "validity.dissimilarity",
 }
 

@@ -15,7 +15,7 @@ MOVED = {
     },
     "cluster.plus.reassign": {"Mixture": "cluster.plus.nominal:Mixture"},
     "data.planted": {"Planted": "datasets.planted:Planted"},
-    "data.read": {"read_table": "io.read:read_table"},
+    "data.read": {"read_table": "schema.table:read_table"},
     "study.baselines": {
         name: f"study.methods.baselines:{name}"
         for name in ("kmodes", "kmeans", "average_linkage", "stepmix")

@@ -1,124 +1,133 @@
-"""Makes cells that mean the same read the same: spaces, case, numbers and missing markers."""
+"""One column, dictionary-encoded, so that each distinct spelling is looked at once."""
 
 import re
-import string
-import unicodedata
-from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from habos_core.encoding.items import category_text
-from habos_core.errors import InputError
-from habos_core.io.options import MISSING_MARKERS, Reading
-from habos_core.io.source import Source, as_categorical, listed
 
-NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]\d{1,3})?", re.ASCII)
-NUMBER_LIKE = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]\d{1,3})?", re.ASCII)
-GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(\1\d{3})*(?P<fraction>(?!\1)[.,]\d+)?")
-DASHES = {"-", "--", ".", "\N{EN DASH}", "\N{EM DASH}"}  # missing among numbers, else answers
-INVISIBLE = {0xFEFF: None, 0x200B: None, 0x2212: "-"}
-# As East Asian keyboards type digits and letters. Their punctuation is left as it is.
-FULL_WIDTH = {ord(plain) + 0xFEE0: plain for plain in string.ascii_letters + string.digits + "."}
-RESPELT = INVISIBLE | FULL_WIDTH
+# What a typed file says of a column. "labelled" has categories, which may or may not be ranked.
+Declared = Literal["text", "measurement", "nominal", "ordinal", "labelled", "tick", "identifier"]
+CATEGORICAL = ("nominal", "ordinal", "labelled", "tick")
+FEW_VALUES = 200  # up to here a call into Arrow costs more than a loop
 
 
-def tidy(text: str) -> str:
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(RESPELT))
-    return " ".join(text.split())
+@dataclass(frozen=True)
+class Cells:
+    codes: np.ndarray  # into `values`; -1 where a typed file holds nothing
+    values: pa.Array  # texts or numbers; declared categories stand in their own order
+    declared: Declared | None = None
+
+    @classmethod
+    def of(cls, array: pa.Array, declared: Declared | None = None) -> Self:
+        if pa.types.is_floating(array.type):
+            array = pc.if_else(pc.is_nan(array), None, array)
+        encoded = array.dictionary_encode()
+        values, indices = encoded.dictionary, encoded.indices
+        if indices.null_count:
+            indices = indices.cast(pa.int32()).fill_null(-1)
+        if pa.types.is_string(values.type):
+            values = values.cast(pa.large_string())
+        elif not (pa.types.is_large_string(values.type) or _is_number(values.type)):
+            values = as_texts([category_text(value) for value in values.to_pylist()])
+        return cls(indices.to_numpy().astype(code_type(len(values))), values, declared)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Cells"]) -> Self:
+        """One below the other, with each value once and none unused, bar the points of a scale."""
+        declared = next((part.declared for part in parts if part.declared), None)
+        parts = parts if declared == "ordinal" else [part.compact() for part in parts]
+        own = [part.values for part in parts]
+        if len({values.type for values in own}) > 1:
+            is_numeric = all(part.is_numeric for part in parts)
+            own = [
+                p.values.cast(pa.float64(), safe=False) if is_numeric else p.texts for p in parts
+            ]
+        merged = pa.concat_arrays(own).dictionary_encode()
+        values, places = merged.dictionary, merged.indices.to_numpy()
+        # Sorted codes are most often the final ones too, and are then held only once.
+        if len(values) <= FEW_VALUES and (declared not in CATEGORICAL or _is_number(values.type)):
+            order = pc.sort_indices(values)
+            values, places = values.take(order), np.argsort(order.to_numpy())[places]
+        pieces = np.split(places.astype(code_type(len(values))), np.cumsum([*map(len, own)])[:-1])
+        codes = [part.recoded(piece) for part, piece in zip(parts, pieces, strict=True)]
+        return cls(np.concatenate(codes), values, declared)
+
+    def __getitem__(self, rows: Any) -> Self:
+        return replace(self, codes=self.codes[rows])
+
+    @property
+    def is_numeric(self) -> bool:
+        return _is_number(self.values.type)
+
+    @property
+    def indices(self) -> pa.Array:
+        return pa.array(self.codes, mask=self.codes < 0)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.codes.astype(np.intp) + 1, minlength=len(self.values) + 1)[1:]
+
+    @cached_property
+    def texts(self) -> pa.Array:
+        if pa.types.is_floating(self.values.type):
+            return as_texts([category_text(value) for value in self.values.to_numpy()])
+        return self.values.cast(pa.large_string()) if self.is_numeric else self.values
+
+    def compact(self) -> "Cells":
+        if (is_used := self.counts > 0).all():
+            return self
+        places = (np.cumsum(is_used) - 1).astype(self.codes.dtype)
+        return Cells(self.recoded(places), self.values.filter(is_used), self.declared)
+
+    def spread(self, of_value: np.ndarray, nothing: Any) -> np.ndarray:
+        """For each row, what `of_value` holds for its value."""
+        return np.append(of_value, np.array(nothing, of_value.dtype)).take(self.codes)
+
+    def recoded(self, places: np.ndarray) -> np.ndarray:
+        if places.dtype == self.codes.dtype and np.array_equal(places, np.arange(len(places))):
+            return self.codes
+        return self.spread(places, -1)
+
+    def text_at(self, row: int) -> str:
+        return "" if self.codes[row] < 0 else str(self.texts[int(self.codes[row])].as_py())
+
+    def as_text(self) -> Any:
+        return pd.array(pc.utf8_trim_whitespace(self.texts).take(self.indices), "str")
+
+    def as_written(self) -> Any:
+        """For pandas: numbers as numbers, and text as a Categorical where it repeats."""
+        if self.is_numeric:
+            return pd.array(self.values.to_numpy()).take(self.codes, allow_fill=True)
+        if len(self.values) > max(FEW_VALUES, len(self.codes) / 2):
+            return self.as_text()
+        return pd.Categorical.from_codes(self.codes, pd.Index(self.values.to_pylist(), object))
 
 
-def fold(text: str) -> str:
-    """Names and values match when this is equal."""
-    return plain_number(tidy(text)).casefold()
+def _is_number(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind))
 
 
-def plain_number(text: str, decimal: str | None = None) -> str:
-    """A number in its shortest form; other text as it is. Codes such as 007 keep their zeros."""
-    number = re.sub(r"^([+-]?\d+),0{1,2}$", r"\1", text) if "," in text else text
-    if decimal:
-        if (grouped := GROUPED.fullmatch(number)) and grouped[1] != decimal:
-            number = number.replace(grouped[1], "")
-        number = number.replace(decimal, ".")
-    if not NUMBER.fullmatch(number):
-        return text
-    if "e" in number.lower():
-        return category_text(float(number))
-    whole, _, fraction = number.lstrip("+").partition(".")
-    whole += "0" if whole in ("", "-") else ""
-    number = f"{whole}.{fraction}".rstrip("0").rstrip(".")
-    return "0" if number == "-0" else number
+def as_texts(texts: Sequence[str | None]) -> pa.Array:
+    return pa.array(texts, pa.large_string())
 
 
-def numbers_of(cells: pd.Series) -> pd.Series:
-    """A cleaned column as floats, with NaN where a cell is no number."""
-    values = [float(text) if NUMBER.fullmatch(text) else np.nan for text in cells.cat.categories]
-    return pd.Series(np.array([*values, np.nan])[cells.cat.codes], cells.index)
+def code_type(values: int) -> type:
+    """The narrowest type, as pandas would choose it."""
+    return np.int8 if values < 127 else np.int16 if values < 32767 else np.int32
 
 
-def clean(source: Source, reading: Reading) -> pd.DataFrame:
-    markers = MISSING_MARKERS if reading.missing is None else reading.missing
-    blank = {"", *map(fold, markers)}
-    missing: Counter[str] = Counter()
-    table, respelled, with_comma = {}, [], []
-    for name, cells in source.written.items():
-        codes = cells.cat.codes.to_numpy()
-        counts = np.bincount(codes[codes >= 0], minlength=len(cells.cat.categories)).tolist()
-        texts = [tidy(text) for text in cells.cat.categories]
-        answers = {text for text in texts if text.casefold() not in blank} - DASHES
-        numeric = sorted(text for text in answers if _looks_numeric(text))
-        decimal = None
-        if numeric and len(numeric) >= 0.75 * len(answers):
-            decimal = reading.decimal or _decimal_mark(str(name), numeric, source.separator)
-            with_comma += [name] if decimal == "," else []
-        dashes = DASHES if reading.missing is None and 0 < len(answers) == len(numeric) else set()
-        texts = [plain_number(text, decimal) for text in texts]
-        keys = texts if reading.keep_case else [text.casefold() for text in texts]
-        spellings: Counter[tuple[str, str]] = Counter()
-        for key, text, count in zip(keys, texts, counts, strict=True):
-            if text.casefold() in blank or text in dashes:
-                missing[text] += count
-            else:
-                spellings[key, text] += count
-        usual = dict(sorted(spellings, key=lambda spelling: (spellings[spelling], spelling)))
-        respelled += [name] if len(usual) < len(spellings) else []
-        table[name] = as_categorical(codes, [usual.get(key) for key in keys])
-    if missing:
-        found = ", ".join(f"{text or 'blank'} ({count:,})" for text, count in missing.items())
-        source.notes.append(f"Missing cells: {found}. (--missing)")
-    if respelled:
-        source.notes.append(
-            f"Merged values that differ in case in {listed(respelled)}. (--keep-case)"
-        )
-    if with_comma:
-        source.notes.append(f"Read commas as decimal marks in {listed(with_comma)}. (--decimal)")
-    return pd.DataFrame(table, index=source.written.index)
-
-
-def _looks_numeric(text: str) -> bool:
-    return bool(NUMBER_LIKE.fullmatch(text) or GROUPED.fullmatch(text))
-
-
-def _decimal_mark(column: str, numbers: list[str], separator: str | None) -> str:
-    """From a number that can be read one way only; failing that, from the file's separator."""
-    doubtful, marks = [], set()
-    for text in numbers:
-        grouped = GROUPED.fullmatch(text)
-        if not grouped:
-            marks |= {mark for mark in ".," if text.count(mark) == 1}
-        elif grouped["fraction"]:
-            marks.add(grouped["fraction"][0])
-        elif grouped[1] in ".,":
-            marks |= {".,".replace(grouped[1], "")} if grouped[2] else set()
-            doubtful.append(text)
-    if marks and (len(marks) == 1 or not doubtful):
-        return "," if "," in marks else "."
-    if not doubtful or separator in (None, ",") or ("." in doubtful[0] and separator != ";"):
-        return "."
-    if len(doubtful) == len(numbers):  # either reading keeps their order
-        return "," if "," in doubtful[0] else "."
-    raise InputError(
-        f"in column {column!r}, {doubtful[0]!r} may be a fraction or a number of thousands. "
-        "Give the decimal mark with --decimal"
-    )
+def matches(texts: pa.Array, pattern: str) -> np.ndarray:
+    """Whether each text matches as a whole. The pattern must suit both Python and RE2."""
+    if len(texts) > FEW_VALUES:
+        found = pc.match_substring_regex(texts, f"(?s)^(?:{pattern})$")
+        return np.array(found.to_numpy(zero_copy_only=False))
+    match = re.compile(pattern, re.ASCII | re.DOTALL).fullmatch
+    return np.array([match(text) is not None for text in texts.to_pylist()], bool)

@@ -1,75 +1,107 @@
-"""Text files with a separator: tables and baskets."""
+"""Text tables with a separator, parsed by Arrow a chunk at a time."""
 
-import csv
-import io
 import re
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
+from typing import IO
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
 from habos_core.errors import InputError
-from habos_core.io.cells import fold, tidy
-from habos_core.io.grid import Grid, NumberedRows
-from habos_core.io.layout import find_table
-from habos_core.io.options import MAX_COLUMNS, MAX_SPARSE_COLUMNS, Reading
+from habos_core.io.body import Block, head_of, sources_of
+from habos_core.io.cells import Cells
+from habos_core.io.header import Header, Layout, Row, find_layout
+from habos_core.io.options import Reading
+from habos_core.io.records import Chunk, chunks_of, rows_of
 from habos_core.io.source import Source
+from habos_core.io.stored import Stored
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
-HEAD_LENGTH = 1_000_000
+HEAD_CHARACTERS = 1_000_000
+MAX_CHUNKS_AHEAD = 4
 
 
-def read_delimited(text: str, reading: Reading) -> Source:
-    separator = reading.separator or _find_separator(text[:HEAD_LENGTH])
-    source = find_table(Grid.of(_rows(text, separator), MAX_COLUMNS, reading.skip_lines), reading)
-    source.separator = separator
-    source.notes.insert(0, _separator_note(separator))
-    return source
+def read_delimited(stored: Stored, reading: Reading, known: Header | None) -> Iterator[Source]:
+    notes: list[str] = []
+    text = stored.text(reading.encoding, notes)
+    separator = reading.separator or _find_separator(peek(text))
+    notes.append(separator_note(separator))
+    chunks, opening, head = chunks_of(text, stored.size, separator), [], list[Row]()
+    for chunk in chunks:
+        opening.append(chunk)
+        head += head_of(rows_of(chunk.text, separator, chunk.first_line), reading)
+        if len(head) > 30:
+            break
+    layout = find_layout(head, reading, known)
+    _check_not_quoted_whole(head, reading)
+    blocks = _ahead(lambda each: _parse(each, separator, layout, reading), chain(opening, chunks))
+    for source in sources_of(blocks, layout, reading):
+        yield replace(source, separator=separator, notes=notes + source.notes)
+        notes = []
 
 
-def read_baskets(text: str, reading: Reading) -> Source:
-    marks = {mark: text.count(mark, 0, HEAD_LENGTH) for mark in "\t;|,"}
-    separator = reading.separator or (
-        max(marks, key=marks.__getitem__) if any(marks.values()) else " "
-    )
-    rows = (row for row in _rows(text, separator) if row[0] >= (reading.start_line or 0))
-    grid = Grid.of(rows, MAX_SPARSE_COLUMNS, reading.skip_lines)
-    keys = [(tidy(item) if reading.keep_case else fold(item)) or None for item in grid.texts]
-    column, distinct = pd.factorize(np.array(keys, object), sort=True)
-    spelling = dict(zip(keys[::-1], grid.texts[::-1], strict=True))
-    row, column = np.repeat(np.arange(len(grid.lines)), grid.lengths), column[grid.codes]
-    kept, row = np.unique(row[column >= 0], return_inverse=True)
-    if not len(kept):
-        raise InputError("it is empty")
-    counts = sparse.csr_array((np.ones(len(row), np.int32), (row, column[column >= 0])))
-    return Source(
-        pd.DataFrame(index=range(len(kept))),
-        grid.lines[kept],
-        matrix=counts.sign(),
-        matrix_columns=[tidy(spelling[key]) for key in distinct],
-        notes=[_separator_note(separator)],
-    )
+def peek(text: IO[str]) -> str:
+    start, head = text.tell(), text.read(HEAD_CHARACTERS)
+    text.seek(start)
+    return head
 
 
-def _separator_note(separator: str) -> str:
+def separator_note(separator: str) -> str:
     return f"Cells are separated by {SEPARATORS.get(separator, repr(separator))}. (--separator)"
 
 
-def _rows(text: str, separator: str, strict: bool = True) -> NumberedRows:
-    if separator != " " and '" ' in text:  # the strict parser allows no space after a quote
-        text = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|$)', '"', text)
-    lines = io.StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    line = 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"line {line} has a stray or unclosed quote: {error}") from None
+def _ahead(parse: Callable[[Chunk], Block], chunks: Iterable[Chunk]) -> Iterator[Block]:
+    """Parses on several threads, with only a few chunks in memory."""
+    threads = min(pa.cpu_count(), MAX_CHUNKS_AHEAD)
+    with ThreadPoolExecutor(threads) as pool:
+        waiting: deque[Future[Block]] = deque()
+        for chunk in chunks:
+            waiting.append(pool.submit(parse, chunk))
+            if len(waiting) > threads:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
+
+
+def _parse(chunk: Chunk, separator: str, layout: Layout, reading: Reading) -> Block:
+    is_even = chunk.n_lines * layout.usual_length <= 2 * len(chunk.text)
+    if is_even and separator.isascii() and not (separator == " " and _has_padding(chunk.text)):
+        with suppress(pa.ArrowInvalid):
+            return _parse_even(chunk, separator, layout)
+    # Arrow refuses lines of unequal length, such as footnotes, which we pad or refuse by name.
+    block = Block.of(rows_of(chunk.text, separator, chunk.first_line), layout, reading)
+    return replace(block, share_done=chunk.share_done)
+
+
+def _has_padding(text: str) -> bool:
+    return "  " in text or "\n " in text or text.startswith(" ")
+
+
+def _parse_even(chunk: Chunk, separator: str, layout: Layout) -> Block:
+    above = min(max(layout.data_line - chunk.first_line, 0), chunk.n_lines)
+    data = chunk.text.split("\n", above)[-1].encode()
+    names = layout.names[: max(layout.usual_length, layout.min_length)]
+    table = csv.read_csv(
+        pa.BufferReader(data),
+        csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+        csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
+        csv.ConvertOptions(
+            check_utf8=False,
+            column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.large_string())),
+        ),
+    )
+    columns = [Cells.of(column.combine_chunks()) for column in table.columns]
+    heights = np.ones(len(table), int)
+    if len(table) != chunk.n_lines - above:
+        for cells in columns:
+            heights += cells.spread(pc.count_substring(cells.values, "\n").to_numpy(), 0)
+    return Block(chunk.first_line + above + np.cumsum(heights) - heights, columns, chunk.share_done)
 
 
 def _find_separator(head: str) -> str:
@@ -77,14 +109,15 @@ def _find_separator(head: str) -> str:
     agreement: dict[str, float] = {}
     for separator in SEPARATORS:
         lengths: Counter[int] = Counter()
-        with suppress(ValueError):
-            for _, cells in islice(_rows(head, separator, strict=False), 200):
-                lengths[len(cells)] += any(cells)
+        text = re.sub(rf'(?<=[{separator}]) +"', '"', head) if ' "' in head else head
+        for _, cells in islice(rows_of(text, separator), 200):
+            lengths[len(cells)] += any(cells)
         rows = lengths.total()
         del lengths[1]
         if lengths.total() > rows / 2 and (separator != " " or not agreement):
             agreement[separator] = max(lengths.values()) / rows
-    if not agreement or agreement.get(" ", 1) < 0.9:
+    # R leaves the header one name short.
+    if not agreement or agreement.get(" ", 1) < (0.5 if head.startswith('"') else 0.9):
         return "," if head.count(",") else "\t"
     best = [mark for mark in agreement if agreement[mark] == max(agreement.values())]
     if len(best) > 1 and best[0] != "\t" and (best[1:] != [","] or re.search(r"\D,|,\D", head)):
@@ -93,3 +126,13 @@ def _find_separator(head: str) -> str:
             "Say which with --separator"
         )
     return best[0]
+
+
+def _check_not_quoted_whole(head: list[Row], reading: Reading) -> None:
+    if reading.separator is None and all(len(cells) == 1 for _, cells in head):
+        for mark in "\t;|,":
+            if len(head) > 2 and min(cells[0].count(mark) for _, cells in head) > 1:
+                raise InputError(
+                    "each whole line stands in quotes, so it has one column. Remove the outer "
+                    "quotes, or give --separator if one column is meant"
+                )

@@ -1,113 +1,120 @@
-"""The one reader, for the command line, for studies and for Python."""
+"""The one reader, for the command line, for studies and for Python: whole, or a part at a time."""
 
-import gzip
-import math
+import lzma
 import os
+import re
+import zipfile
 import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias
 
-import charset_normalizer
 import pandas as pd
 
 from habos_core.errors import InputError
-from habos_core.io import delimited, formats, options
-from habos_core.io.cells import clean
+from habos_core.io import options
+from habos_core.io.arff import read_arff
+from habos_core.io.delimited import read_delimited
+from habos_core.io.frames import read_frame
+from habos_core.io.header import Header
+from habos_core.io.items import read_baskets, read_libsvm
+from habos_core.io.labelled import read_spss, read_stata
 from habos_core.io.options import Format, Reading, check_limit
-from habos_core.io.source import Source
-from habos_core.runtime.validation import validated
+from habos_core.io.parquet import read_folder, read_parquet
+from habos_core.io.source import Source, joined
+from habos_core.io.stored import Stored
+from habos_core.io.workbook import read_workbook
+from habos_core.runtime import progress
 
-# With no such list, ordinary cp1252 is misread.
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
-MAX_CHAOS = 0.2  # the library's own default
-SUFFIXES: dict[Format, tuple[str, ...]] = {
-    "xlsx": (".xlsx", ".xlsm", ".xls", ".ods"),
-    "parquet": (".parquet", ".pq"),
-    "arff": (".arff",),
-    "libsvm": (".libsvm", ".svm", ".svmlight"),
-    "baskets": (".basket", ".baskets"),
+Input: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+Reader = Callable[[Stored, Reading, Header | None], Iterator[Source]]
+
+FORMATS: dict[Format, tuple[Reader, str]] = {
+    "csv": (read_delimited, ""),  # and any name that is not listed
+    "xlsx": (read_workbook, "xlsx xlsm xlsb xls ods"),
+    "parquet": (read_parquet, "parquet pq parq"),
+    "sav": (read_spss, "sav zsav"),
+    "dta": (read_stata, "dta"),
+    "arff": (read_arff, "arff"),
+    "libsvm": (read_libsvm, "libsvm svm svmlight"),
+    "baskets": (read_baskets, "basket baskets"),
 }
-BINARY_READERS = {"xlsx": formats.read_workbook, "parquet": formats.read_parquet}
-TEXT_READERS = {
-    "csv": delimited.read_delimited,
-    "baskets": delimited.read_baskets,
-    "arff": formats.read_arff,
-    "libsvm": formats.read_libsvm,
-}
-
-
-def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
-    """Read a CSV, TSV, xlsx, Parquet, ARFF, libsvm or baskets file, gzipped or not.
-
-    Every column is returned, as categorical text in which spaces, letter case and the spelling
-    of numbers are evened out. The items of libsvm and baskets files are sparse columns.
-    `attrs["decisions"]` lists what the reader decided. These options override it:
-
-    format, encoding, separator, decimal, header, sheet, start_line, skip_lines, missing, keep_case
-    """
-    source = read_source(Path(path), validated(Reading, options, "wrong options"))
-    table = source.table
-    if source.matrix is not None:
-        items = pd.DataFrame.sparse.from_spmatrix(source.matrix, columns=source.matrix_columns)
-        table = pd.concat([table, items.fillna(0).astype(pd.SparseDtype(float, 0))], axis=1)
-    table.attrs["decisions"] = source.notes
-    return table
+UNSUPPORTED = re.compile(
+    r"json|jsonl|ndjson|xml|html?|pdf|docx?|rds|rda|rdata|sas7bdat|xpt|por|feather|arrow|orc|avro"
+    r"|pkl|pickle|np[yz]|h5|hdf5|mat|sqlite3?|numbers|7z|rar|tar|tgz|zst|lz4|png|jpe?g"
+)
 
 
 def format_of(file_name: str) -> Format:
-    name = file_name.lower().removesuffix(".gz")
-    return next((kind for kind, endings in SUFFIXES.items() if name.endswith(endings)), "csv")
+    suffix = Path(re.sub(r"\.(gz|bz2|xz|zip)$", "", file_name.lower())).suffix[1:]
+    if UNSUPPORTED.fullmatch(suffix):
+        raise InputError(f"the format .{suffix} is not supported. habos reads {', '.join(FORMATS)}")
+    return next((kind for kind, (_, own) in FORMATS.items() if suffix in own.split()), "csv")
 
 
-def read_source(path: Path, reading: Reading) -> Source:
-    try:
-        source = _parse(_unpacked_bytes(path), reading.format or format_of(path.name), reading)
-        if not len(source.rows):
+def read_source(source: Input, reading: Reading, known: Header | None = None) -> Source:
+    with _naming(source):
+        parts, cells = [], 0
+        for part in _parts(source, reading, known, options.MAX_FILE_BYTES):
+            parts.append(part)
+            cells += len(part.rows) * len(part.columns)
+            # The first rows foretell the size well enough to refuse a far larger table at once.
+            check_limit(max(cells, cells / part.share_done / 1.5), options.MAX_CELLS, "cells")
+            progress.advance("Reading", part.share_done)
+        if not any(len(part.rows) for part in parts):
             raise InputError("it is empty: it has no rows of data")
-        source.table = clean(source, reading)
+        return joined(parts)
+
+
+def stream_source(source: Input, reading: Reading, known: Header | None) -> Iterator[Source]:
+    """Delimited text and Parquet come in parts of bounded size, and the others in one."""
+    with _naming(source):
+        rows = 0
+        for part in _parts(source, reading, known, None):
+            rows += len(part.rows)
+            if not rows and part.share_done == 1 and not isinstance(source, pd.DataFrame):
+                break
+            yield part
+        if not rows and not isinstance(source, pd.DataFrame):
+            raise InputError("it is empty: it has no rows of data")
+
+
+def _parts(
+    source: Input, reading: Reading, known: Header | None, max_bytes: int | None
+) -> Iterator[Source]:
+    if isinstance(source, pd.DataFrame):
+        yield from read_frame(source)
+    elif (path := Path(source)).is_dir():
+        yield from read_folder(path)
+    else:
+        with path.open("rb") as file:
+            stored = Stored.of(path, file)
+            kind = reading.format or format_of(stored.name)
+            if max_bytes and kind != "parquet":
+                check_limit(stored.size, max_bytes, "bytes")
+            start = stored.stream.read(4096)
+            if not start.strip() and stored.size <= len(start):
+                raise InputError("it is empty")
+            if kind == "csv" and start.startswith((b"PK\x03\x04", b"PAR1", b"$FL2", b"<stata")):
+                raise InputError(
+                    "it is a workbook, an archive, or a Parquet, SPSS or Stata file, and not text. "
+                    "Give it its usual ending, or see --format"
+                )
+            stored.stream.seek(0)
+            yield from FORMATS[kind][0](stored, reading, known)
+
+
+@contextmanager
+def _naming(source: Input) -> Iterator[None]:
+    if not isinstance(source, str | os.PathLike | pd.DataFrame):
+        raise InputError(f"expected a path or a DataFrame, not {type(source).__name__}")
+    name = "the DataFrame" if isinstance(source, pd.DataFrame) else source
+    try:
+        yield
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
-    except (ValueError, EOFError, zlib.error) as error:
-        raise InputError(f"cannot read {path}: {error}") from None
-    return source
-
-
-def _unpacked_bytes(path: Path) -> bytes:
-    check_limit(path.stat().st_size, options.MAX_FILE_BYTES, "bytes")
-    data = path.read_bytes()
-    if not data.startswith(b"\x1f\x8b"):
-        return data
-    with gzip.open(path) as stream:  # measured first, without keeping what is unpacked
-        size = stream.seek(options.MAX_UNPACKED_BYTES + 1)
-    check_limit(size, options.MAX_UNPACKED_BYTES, "bytes when unpacked")
-    return gzip.decompress(data)
-
-
-def _parse(data: bytes, kind: Format, reading: Reading) -> Source:
-    if not data.strip():
-        raise InputError("it is empty")
-    if kind in BINARY_READERS:
-        return BINARY_READERS[kind](data, reading)
-    if data.startswith((b"PK\x03\x04", b"PAR1")):
-        raise InputError("it is a workbook, an archive or a Parquet file, not text. See --format")
-    text, notes = _decode(data, reading.encoding)
-    if "\0" in text:
-        raise InputError("it holds zero bytes, so it is not text or needs another --encoding")
-    source = TEXT_READERS[kind](text.removeprefix("\ufeff"), reading)
-    source.notes[:0] = notes
-    return source
-
-
-def _decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
-    if encoding:
-        try:
-            return data.decode(encoding), []
-        except (LookupError, UnicodeError) as error:
-            raise InputError(f"--encoding {encoding} does not work: {error}") from None
-    # Short codes and symbols look like a mess to the library, which would pass over valid UTF-8.
-    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
-    guess = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
-    if guess is None or (guess.encoding != "utf_8" and guess.chaos > MAX_CHAOS):
-        raise InputError("its text encoding is unclear. Name it with --encoding, such as cp1252")
-    note = f"Guessed the text encoding {guess.encoding}. (--encoding)"
-    return str(guess), [] if guess.encoding.startswith(("utf", "ascii")) else [note]
+        raise InputError(f"cannot read {name}: {error.strerror or error}") from None
+    except UnicodeError as error:
+        raise InputError(f"cannot read {name}: it needs another --encoding: {error}") from None
+    except (InputError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+        raise InputError(f"cannot read {name}: {error}") from None

@@ -20,11 +20,23 @@ def quantile_edges(numbers: pd.Series, bins: int = DEFAULT_BINS) -> list[float]:
     return np.unique(np.minimum(edges, distinct[-2])).tolist()
 
 
-def cut_into_bins(numbers: pd.Series, edges: list[float]) -> pd.Series:
-    """Name each number's bin. The outer bins are open, so any new number has one."""
+def bin_names(edges: list[float]) -> list[str]:
+    """The outer bins are open, so any new number has one."""
     marks = [np.format_float_positional(edge, trim="-") for edge in edges]
     inner = [f"over {low} to {high}" for low, high in pairwise(marks)]
-    names = [f"up to {marks[0]}", *inner, f"over {marks[-1]}"] if marks else ["any"]
+    return [f"up to {marks[0]}", *inner, f"over {marks[-1]}"] if marks else ["any"]
+
+
+def cut_into_bins(numbers: pd.Series, edges: list[float]) -> pd.Series:
     values = numbers.to_numpy(float, na_value=np.nan)
     codes = np.where(np.isnan(values), -1, np.searchsorted(edges, values))
-    return pd.Series(pd.Categorical.from_codes(codes, pd.Index(names)), index=numbers.index)
+    bins = pd.Categorical.from_codes(codes, pd.Index(bin_names(edges)), ordered=True)
+    return pd.Series(bins, index=numbers.index)
+
+
+def binned(features: pd.DataFrame, bins: int = DEFAULT_BINS) -> pd.DataFrame:
+    """For methods that take only categories."""
+    table = features.copy(deep=False)
+    for name, numbers in features.select_dtypes(float).items():
+        table[name] = cut_into_bins(numbers, quantile_edges(numbers, bins))
+    return table

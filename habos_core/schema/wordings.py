@@ -1,0 +1,91 @@
+"""The usual English wordings of rating scales, and the answers that are no point on one."""
+
+import re
+from functools import lru_cache
+
+OFF_SCALE = re.compile(
+    r"(i |i'm |i am )?((do not|don't|dont) know|dk|(not sure|unsure)|no (opinion|answer|response)"
+    r"|n/?a|not applicable|(does not|doesn't) apply|(cannot|can't) (say|choose|judge)|refus(ed|al)"
+    r"|(prefer|would rather|rather) not( to)? (say|answer)|declined?( to answer)?|skipped|missing"
+    r"|not (asked|answered))( ?[/(,-].*| or .*)?"
+)
+# Two poles, each with any of the strengths below, and a middle.
+POLES = [
+    ("disagree", "agree"),
+    ("dissatisfied|unsatisfied", "satisfied"),
+    ("unlikely", "likely"),
+    ("unimportant", "important"),
+    ("unhappy", "happy"),
+    ("difficult|hard", "easy"),
+    ("opposed?", "support|favou?r"),
+    ("disapprove", "approve"),
+    ("dislike", "like"),
+    ("negative", "positive"),
+    ("inaccurate|untrue|false", "accurate|true"),
+    *((f"un{word}", word) for word in ("useful", "helpful", "interested", "familiar", "concerned")),
+    ("unconfident", "confident"),
+]
+STRENGTHS = {
+    **dict.fromkeys(["slightly", "a little", "mildly"], 1),
+    **dict.fromkeys(["somewhat", "tend to", "rather", "partly", "partially"], 2),
+    **dict.fromkeys(["moderately", "fairly"], 3),
+    "": 4,
+    **dict.fromkeys(["quite", "mostly"], 5),
+    **dict.fromkeys(["very", "strongly", "highly", "definitely"], 6),
+    **dict.fromkeys(["very strongly", "extremely", "completely", "totally", "fully"], 7),
+    **dict.fromkeys(["not very", "not so", "not too"], -1),
+    "not": -3,
+    "not at all": -8,
+}
+MIDDLE = r"neutral.*|neither.*|undecided|uncertain|indifferent"
+# From low to high. Wordings that share a place are joined by a bar.
+LADDERS = [
+    "never; almost never|hardly ever|very rarely; rarely|seldom; occasionally|once in a while;"
+    "sometimes|some of the time; about half the time; fairly often|quite often;"
+    "often|frequently|regularly; very often|very frequently; usually|most of the time;"
+    "almost always|nearly always; always|all (of )?the time",
+    "never; less often; yearly|annually|once a year; (a few|several) times a year;"
+    "less than (once a month|monthly); monthly|once a month; (a few|several|2-3) times a month;"
+    "less than (once a week|weekly); weekly|once a week; (a few|several|2-3) times a week;"
+    "4-6 times a week; (almost|nearly) (daily|every day); daily|every day|once a day;"
+    "(a few|several) times a day",
+    "not at all; several days; more than half the days; nearly every day",
+    "terrible|awful; very (poor|bad); poor|bad; below average; fair; "
+    "average|ok|okay|neutral|neither.*; above average; good; very good; excellent; outstanding",
+    "not at all|none( at all)?; very little; a little( bit)?|slightly; somewhat|some;"
+    "moderately|a moderate amount; quite a (bit|lot); a lot|very( much)?; a great deal|extremely",
+]
+# These are an order only if the user says so: tables of codes use them for nominal columns too.
+SIZES = (
+    "none|no; very (low|small); low|small|mild; med(ium)?|mid(dle)?|moderate|normal;"
+    "high|large|big|severe; very (high|large|big)"
+)
+
+
+def is_off_scale(level: str) -> bool:
+    return bool(OFF_SCALE.fullmatch(_plain(level)))
+
+
+@lru_cache(1 << 12)
+def ranks_of(level: str, is_told: bool = False) -> dict[str, int]:
+    """The level's rank in each family of wordings that has it."""
+    text, ranks = _plain(level), {}
+    for low, high in POLES:
+        if re.fullmatch(MIDDLE, text):
+            ranks[high] = 0
+        for sign, pole in ((-1, low), (1, high)):
+            found = re.fullmatch(rf"(?:i )?(?:(.*) )?(?:{pole})(?: (.*))?", text)
+            strength = found and " ".join(filter(None, found.groups()))
+            if strength in STRENGTHS:
+                ranks[high] = sign * STRENGTHS[strength]
+    for ladder in [*LADDERS, SIZES] if is_told else LADDERS:
+        for rank, wording in enumerate(ladder.split(";")):
+            if re.fullmatch(wording.strip(), text):
+                ranks[ladder] = rank
+    return ranks
+
+
+def _plain(level: str) -> str:
+    """Without the number that tools put before or after a wording."""
+    text = level.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("_", " ")
+    return re.sub(r"^\(?-?\d+(\)| ?[=.:]| ?- | ) ?| ?[-=(]? ?-?\d+\)?$|\.$", "", text)
