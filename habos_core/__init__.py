@@ -11,18 +11,37 @@ if TYPE_CHECKING:
     from habos_core.cluster.habos_plus import HABOSPlus
     from habos_core.errors import InputError
     from habos_core.schema.table import read_table
+    from habos_core.segment.cluster import cluster_table
+    from habos_core.segment.clustering import Clustering
+    from habos_core.segment.model import Model, load_model
     from habos_core.validity.dissimilarity import cvisfd, sfd
 
 __version__ = "0.1.0"
-__all__ = ["CABOSFVC", "HABOS", "HABOSPlus", "InputError", "cvisfd", "read_table", "sfd"]
+__all__ = [
+    "CABOSFVC",
+    "HABOS",
+    "Clustering",
+    "HABOSPlus",
+    "InputError",
+    "Model",
+    "cluster_table",
+    "cvisfd",
+    "load_model",
+    "read_table",
+    "sfd",
+]
 
 # Names load on first use, so that importing the package costs no numba or pandas.
 _MODULES = {
     "CABOSFVC": "cluster.cabosfv_c",
+    "Clustering": "segment.clustering",
     "HABOS": "cluster.habos",
     "HABOSPlus": "cluster.habos_plus",
     "InputError": "errors",
+    "Model": "segment.model",
+    "cluster_table": "segment.cluster",
     "cvisfd": "validity.dissimilarity",
+    "load_model": "segment.model",
     "read_table": "schema.table",
     "sfd": "validity.dissimilarity",
 }

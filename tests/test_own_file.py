@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import time
 from pathlib import Path
@@ -64,7 +65,7 @@ def test_the_page_shows_text_as_text(habos, survey, open_page):
     assert page.locator(".cluster").count() == 3 and page.locator("script").count() == 0
     assert all(answer in page.inner_text("#heat") for answer in ANSWERS)
     assert page.locator("#levels circle").count() == 21
-    assert "is firm" in page.inner_text("#firmness")
+    assert "is stable" in page.inner_text("#firmness")
     page.set_viewport_size({"width": 380, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
@@ -138,8 +139,11 @@ def test_predict_on_baskets(habos):
     ("damage", "cause"),
     [
         (lambda text: text[:200], "cut short"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer habos"),
-        (lambda text: text.replace('"bias": [', '"bias": [0, '), "damaged"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "newer habos"),
+        (lambda text: text.replace('"bias": [', '"bias": [0, '), "number of clusters"),
+        (lambda text: re.sub(r'"bias": \[[^,]*', '"bias": [1e308', text), "less than or equal"),
+        (lambda text: text.replace('"name": "c2"', '"name": "c3"'), "'c3' twice"),
+        (lambda text: text.replace('"levels"', '"role": "kept out", "levels"'), "no columns"),
         (lambda text: "[]", "not a model"),
     ],
 )

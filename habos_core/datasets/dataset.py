@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 import yaml
 from pydantic import Field, field_validator, model_validator
 
 from habos_core.datasets.download import copy_file, download, file_name
 from habos_core.datasets.planted import Planted
 from habos_core.errors import InputError
+from habos_core.io.cells import Cells, as_texts
 from habos_core.io.files import sha256_of
-from habos_core.io.options import Reading
 from habos_core.io.read import format_of, read_source
 from habos_core.io.source import Source
-from habos_core.schema.roles import Prepared, Roles, prepare
+from habos_core.schema.options import TableOptions
+from habos_core.schema.prepare import Prepared, prepare
 
 FOLDER = Path(__file__).parents[1] / "data"
 
@@ -30,7 +30,7 @@ def bundled_file(name: str) -> Path:
     return FOLDER / "bundled" / f"{name}.csv"
 
 
-class Dataset(Reading, Roles):
+class Dataset(TableOptions):
     name: str
     path: str | None = None
     url: str | None = Field(None, pattern="^https?://")
@@ -75,7 +75,8 @@ class Dataset(Reading, Roles):
     def load(self, file: Path | None) -> Prepared:
         if self.planted:
             table, groups = self.planted.draw()
-            return Prepared(table, list(table), table[[]], pd.Series(groups), {}, {}, [])
+            told = TableOptions(label="class", categorical=list(table))
+            return prepare(table.assign(**{"class": groups}), told, binned=True)
         assert file is not None
         if (expected := self.origin().get("sha256", self.sha256)) and sha256_of(
             file
@@ -92,10 +93,8 @@ class Dataset(Reading, Roles):
         source = read_source(file, settings)
         if self.entry:
             _spread_letters(source, self.entry.get("letters"))
-            settings.categorical = list(source.table)
-        prepared = prepare(source, settings)
-        prepared.notes[:0] = source.notes
-        return prepared
+            settings.categorical = list(source.columns)
+        return prepare(source, settings, binned=True)
 
 
 def fetch(target: str, sha256: str, url: str | None = None, bundled: str = "") -> None:
@@ -104,6 +103,6 @@ def fetch(target: str, sha256: str, url: str | None = None, bundled: str = "") -
 
 def _spread_letters(source: Source, column: str | None) -> None:
     if column:
-        letters = np.array([list(text) for text in source.table.pop(column)], object)
-        spread = pd.DataFrame(letters, columns=[f"p{i + 1}" for i in range(letters.shape[1])])
-        source.table = source.table.join(spread.astype("category"))
+        texts = source.columns.pop(column).as_text()
+        for place, letters in enumerate(np.array([list(text) for text in texts]).T, 1):
+            source.columns[f"p{place}"] = Cells.of(as_texts(letters.tolist()))

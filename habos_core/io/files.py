@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import product
 from pathlib import Path
@@ -104,13 +104,22 @@ def read_json(path: str | Path) -> Any:
     return json.loads(Path(path).read_bytes())
 
 
-def csv_text(table: "pd.DataFrame") -> str:
+def csv_text(table: "pd.DataFrame", header: bool = True) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     table = table.copy(deep=False)
     for name in table.select_dtypes(exclude=["number", "bool"]):
         table[name] = table[name].map(_as_text, na_action="ignore")
-    text: str = table.rename(columns=_as_text).to_csv(index=False, lineterminator="\n")
+    text: str = table.rename(columns=_as_text).to_csv(
+        index=False, header=header, lineterminator="\n"
+    )
     return text
+
+
+def write_csv(path: Path, blocks: Iterable["pd.DataFrame"]) -> None:
+    """One table, of which only a block at a time is in memory."""
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
+        for number, block in enumerate(blocks):
+            stream.write(csv_text(block, header=not number))
 
 
 def _as_text(value: Any) -> Any:

@@ -1,13 +1,14 @@
 """Explains a user's clusters: as one page, and in a few lines for the terminal."""
 
+from html import escape
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from habos_core.cluster.methods import METHODS
 from habos_core.report.pages import render
 
-METHOD_NAMES = {"habos_plus": "HABOS+", "habos": "HABOS", "cabosfv_c": "CABOSFV_C"}
 MAX_CLUSTERS, MAX_CLUSTERS_IN_TERMINAL, MAX_HEAT_ROWS = 30, 10, 40
 TRAITS, KEPT_OUT_TRAITS = 5, 2
 MIN_LIFT, MIN_GAP, MIN_STANDARD_ERRORS = 1.1, 0.05, 2
@@ -33,7 +34,7 @@ def _traits(summary: dict[str, Any], profiles: pd.DataFrame) -> pd.DataFrame:
 
 def _headline(summary: dict[str, Any]) -> str:
     table = f"{summary['rows']:,} rows and {summary['clustered_columns']:,} columns"
-    method, k = METHOD_NAMES[summary["settings"]["method"]], summary["n_clusters"]
+    method, k = METHODS[summary["settings"]["method"]].title, summary["n_clusters"]
     if summary["settings"]["k"]:
         return f"{method} divided {table} into {k:,} cluster{'s' * (k > 1)}, as asked."
     if k == 1:
@@ -41,13 +42,14 @@ def _headline(summary: dict[str, Any]) -> str:
     return f"{method} found {k:,} clusters in {table}."
 
 
-def _firmness(summary: dict[str, Any]) -> str:
-    if not (firm := summary["firmness"]):
-        return "There are too few rows to tell how firm the answer is."
-    same_k = "" if summary["settings"]["k"] else f", and {firm['same_k']} found the same k"
+def _stability(summary: dict[str, Any]) -> str:
+    if not (found := summary["firmness"]):
+        return "There are too few rows to tell how stable the answer is."
+    same_k = "" if summary["settings"]["k"] else f", and {found['same_k']} found the same k"
+    verdict = found["verdict"].replace("firm", "stable")
     return (
-        f"The answer is {firm['verdict']}: {firm['refits']} refits on {firm['rows_per_refit']:,} "
-        f"of the rows agree with it at a mean ARI of {firm['mean_ari']:z.2f}{same_k}."
+        f"The answer is {verdict}: {found['refits']} refits on {found['rows_per_refit']:,} "
+        f"of the rows agree with it at a mean ARI of {found['mean_ari']:z.2f}{same_k}."
     )
 
 
@@ -61,20 +63,24 @@ def closing_lines(summary: dict[str, Any], profiles: pd.DataFrame) -> list[str]:
         lines.append(f"{cluster:3}: {size:7,} rows {share:4.0%}  {words or 'no value stands out'}")
     if k > MAX_CLUSTERS_IN_TERMINAL:
         lines.append(f"     and {k - MAX_CLUSTERS_IN_TERMINAL:,} more")
-    lines.append(_firmness(summary))
+    lines.append(_stability(summary))
     if agreement := summary["agreement_with_label"]:
         lines.append(f"Agreement with {summary['settings']['label']}: ARI {agreement['ari']:z.3f}.")
     return lines + [f"Warning: {warning}" for warning in summary["warnings"]]
+
+
+def notebook_view(summary: dict[str, Any], profiles: pd.DataFrame) -> str:
+    return "<pre>" + escape("\n".join(closing_lines(summary, profiles))) + "</pre>"
 
 
 def segment_page(summary: dict[str, Any], profiles: pd.DataFrame, levels: pd.DataFrame) -> str:
     traits, shown = _traits(summary, profiles), min(summary["n_clusters"], MAX_CLUSTERS)
     return render(
         "segments.html",
-        title=f"Clusters in {summary['file']}",
+        title=f"Clusters in {summary['file'] or 'a table'}",
         summary=summary,
         headline=_headline(summary),
-        firmness=_firmness(summary),
+        stability=_stability(summary),
         traits=[traits[traits["cluster"] == c].to_dict("records") for c in range(shown)],
         heat=_heat_rows(traits, profiles, shown),
         levels=levels,

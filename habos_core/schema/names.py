@@ -65,7 +65,8 @@ def _in_range(text: str, names: list[str]) -> list[str]:
 
 
 def _in_glob(text: str, names: list[str]) -> list[str]:
-    for glob in (text.replace("[", "[[]"), text):  # survey tools put brackets in names
+    globs = (text.replace("[", "[[]"), text) if re.search(r"[*?[]", text) else ()
+    for glob in globs:  # survey tools put brackets in names
         if found := [name for name in names if fnmatchcase(fold(name), fold(glob))]:
             return found
     return []

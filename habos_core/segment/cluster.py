@@ -1,7 +1,7 @@
-"""`habos cluster`: from a user's file to a folder of results."""
+"""From a user's table to explained clusters."""
 
 import warnings
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,60 +9,90 @@ import numpy as np
 import pandas as pd
 
 from habos_core import __version__
-from habos_core.cluster.habos_plus import HABOSPlus
-from habos_core.io import files
-from habos_core.io.options import Reading
-from habos_core.io.read import read_source
-from habos_core.io.source import Source
-from habos_core.report.segment_page import closing_lines, segment_page
-from habos_core.runtime import progress
+from habos_core.io.files import sha256_of
 from habos_core.runtime.validation import validated
-from habos_core.schema.roles import Prepared, prepare
-from habos_core.segment.console import say
-from habos_core.segment.labels_file import labels_table
-from habos_core.segment.model import SavedModel
+from habos_core.schema.prepare import Prepared, prepare
+from habos_core.segment.clustering import Clustering
+from habos_core.segment.folder import OUTPUTS
+from habos_core.segment.labels_file import assigned_blocks, labels_table
+from habos_core.segment.model import Model, PathOrFrame
+from habos_core.segment.model_file import ModelFile
 from habos_core.segment.profiles import profiles
 from habos_core.segment.score import agreement
 from habos_core.segment.settings import ClusterSettings
-from habos_core.segment.stability import firmness
+from habos_core.segment.stability import subsample_stability
+from habos_core.segment.stored_posterior import StoredPosterior
 from habos_core.validity.dissimilarity import cvisfd
 
 SUMMARY_VERSION = 1
-OUTPUTS = ["labels.csv", "profiles.csv", "levels.csv", "model.json", "report.html", "summary.json"]
 HEAVY_MEAN_WEIGHT = 1.5
 
 
-def cluster_file(file: Path, out: Path, options: dict[str, Any]) -> None:
+def cluster_table(source: PathOrFrame, **options: Any) -> Clustering:
+    """Read a table, cluster its rows and explain the clusters, as `habos cluster` does.
+
+    Parameters
+    ----------
+    source : path or DataFrame
+    **options
+        Those of `habos cluster`, spelt as under `settings` in summary.json: `k=3`,
+        `ignore=["age"]`, `weight="w"`, `method="habos"`, `sheet="Data"` and so on.
+
+    Returns
+    -------
+    Clustering
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from habos_core import cluster_table
+    >>> says, eats = ["woof"] * 30 + ["meow"] * 10, ["bones"] * 30 + ["fish"] * 10
+    >>> result = cluster_table(pd.DataFrame({"says": says, "eats": eats}))
+    >>> result.summary["sizes"]
+    [30, 10]
+    >>> result.profiles.query("cluster == 1 and share == 1").value.tolist()
+    ['meow', 'fish']
+    """
+    result = read_and_cluster(source, options)
+    for warning in result.summary["warnings"]:
+        warnings.warn(warning, stacklevel=2)
+    return result
+
+
+def read_and_cluster(
+    source: PathOrFrame, options: dict[str, Any], on_read: Callable[..., None] | None = None
+) -> Clustering:
+    """`on_read` gets the reader's decisions before the fit, which may be long."""
     settings = validated(ClusterSettings, options, "wrong options")
-    files.check_not_input([out / name for name in OUTPUTS], [file])
-    with files.folder_lock(out):
-        source = read_source(file, settings)
-        prepared = prepare(source, settings, settings.weight_columns(source))
-        model, weights = settings.estimator(prepared.features), settings.weights(source)
-        say(*source.notes, *prepared.notes)
-        summary = {
-            "version": SUMMARY_VERSION,
-            "written_by": f"habos {__version__}",
-            "file": file.name,
-            "sha256": files.sha256_of(file),
-            "settings": settings.model_dump(mode="json"),
-            "decisions": [*source.notes, *prepared.notes],
-            "column_kinds": prepared.kinds,
-            "bin_edges": prepared.edges,
-        } | _fit(model, prepared, weights, settings)
-        progress.advance("Writing the results", 0)
-        profile, levels = (
-            profiles(prepared, model.labels_, weights),
-            _levels(model, prepared, weights),
-        )
-        texts = _labels_and_model(model, source, prepared, settings) | {
-            "profiles.csv": files.csv_text(profile.round(6)),
-            "levels.csv": files.csv_text(levels),
-            "report.html": segment_page(summary, profile, levels),
-        }
-        summary["files"] = [name for name in OUTPUTS if name in {*texts, "summary.json"}]
-        _replace_result(out, texts | {"summary.json": files.json_text(summary)})
-    say("", *closing_lines(summary, profile), "", f"Report: {out / 'report.html'}")
+    prepared = prepare(source, settings, binned=True)
+    estimator, weights = settings.estimator(prepared), settings.weights(prepared)
+    if on_read:
+        on_read(*prepared.notes)
+    file = None if isinstance(source, pd.DataFrame) else Path(source)
+    summary = {
+        "version": SUMMARY_VERSION,
+        "written_by": f"habos {__version__}",
+        "file": file and file.name,
+        "sha256": file and sha256_of(file),
+        "settings": settings.model_dump(mode="json"),
+        "decisions": prepared.notes,
+        "column_kinds": prepared.schema.column_kinds,
+        "bin_edges": prepared.schema.bin_edges,
+    } | _fit(estimator, prepared, weights, settings)
+    model, labels = None, labels_table(prepared, slice(None), estimator.labels_)
+    if posterior := getattr(estimator, "_posterior", None):
+        stored = StoredPosterior.of(posterior, len(prepared.names))
+        model = Model(ModelFile.of(prepared.schema, stored))
+        labels = pd.concat(assigned_blocks(prepared, posterior, weights > 0), ignore_index=True)
+    summary["files"] = [name for name in OUTPUTS if model or name != "model.json"]
+    return Clustering(
+        labels.set_axis(source.index) if isinstance(source, pd.DataFrame) else labels,
+        profiles(prepared, estimator.labels_, weights).round(6),
+        _levels(estimator, prepared, weights),
+        summary,
+        model,
+        file and file.absolute(),
+    )
 
 
 def _fit(
@@ -73,8 +103,8 @@ def _fit(
         labels = model.fit_predict(prepared.features, sample_weight=weights)
     cautions = [f"{each.message}." for each in caught if each.category is UserWarning]
     with warnings.catch_warnings(action="ignore"):
-        firm = firmness(model, prepared.features, weights)
-    if isinstance(model, HABOSPlus):
+        stability = subsample_stability(model, prepared.features, weights)
+    if settings.method == "habos_plus":
         if model.n_clusters_ > 1 and model.scores_.idxmin() == 1:
             cautions.append(
                 "The data show no clusters. These exist only because --k asked for them."
@@ -92,7 +122,7 @@ def _fit(
         "n_clusters": model.n_clusters_,
         "sizes": np.bincount(labels[labels >= 0]).tolist(),
         "shares": (np.bincount(labels + 1, weights)[1:] / weights.sum()).tolist(),
-        "firmness": firm,
+        "firmness": stability,
         "agreement_with_label": agreement(prepared.classes, labels),
         "warnings": cautions,
     }
@@ -112,28 +142,3 @@ def _levels(model: Any, prepared: Prepared, weights: np.ndarray) -> pd.DataFrame
     return pd.DataFrame(
         {"k": scores.index, "score": scores.to_numpy(), "chosen": scores.index == k}
     )
-
-
-def _labels_and_model(
-    model: Any, source: Source, prepared: Prepared, settings: ClusterSettings
-) -> dict[str, str]:
-    texts, probabilities = {}, None
-    if isinstance(model, HABOSPlus):
-        probabilities = model._posterior.assign(prepared.features).probabilities
-        # What gives cells their meaning carries over to new files; how a file was saved does not.
-        kept = settings.model_dump(include={"missing", "keep_case", "decimal"})
-        reading = Reading(header=source.has_header, **kept)
-        saved = SavedModel.of(model._posterior, prepared, reading, source.matrix is not None)
-        texts["model.json"] = files.json_text(saved.model_dump(exclude_defaults=True), indent=None)
-    table = labels_table(source, prepared.of_kind("identifier"), model.labels_, probabilities)
-    return texts | {"labels.csv": files.csv_text(table)}
-
-
-def _replace_result(out: Path, texts: dict[str, str]) -> None:
-    """An earlier result's model goes with it, as it would not match the new labels."""
-    had_model = False
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        had_model = "model.json" in files.read_json(out / "summary.json")["files"]
-    files.write_texts({out / name: text for name, text in texts.items()})
-    if had_model and "model.json" not in texts:
-        (out / "model.json").unlink(missing_ok=True)

@@ -1,100 +1,127 @@
-"""model.json: a fitted HABOS+ under the user's own names, with how the file was read."""
+"""A fitted model: how to read a table, and which cluster each of its rows belongs to."""
 
+import os
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from html import escape
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, TypeAlias
 
-import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+import pandas as pd
 
-from habos_core import __version__
-from habos_core.cluster.plus.posterior import Posterior
-from habos_core.errors import InputError
-from habos_core.io.files import read_json
+from habos_core.io.files import write_text
 from habos_core.io.options import Reading
+from habos_core.io.source import listed
+from habos_core.runtime import progress
 from habos_core.runtime.validation import validated
-from habos_core.schema.roles import Prepared
+from habos_core.schema.apply import read_batches
+from habos_core.segment.labels_file import assigned_blocks
+from habos_core.segment.model_file import ModelFile
 
-FORMAT_VERSION = 1
-
-
-class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+PathOrFrame: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 
-class Column(Strict):
-    name: str
-    edges: list[float] | None = None  # of a measurement's bins
-    scores: dict[str, list[float]]  # for each category, one for each component
+class Model:
+    """Labels new rows. It comes from `cluster_table` or `load_model`, and holds no training row.
+
+    Attributes
+    ----------
+    n_clusters : int
+    columns : list of str
+        What was clustered.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from habos_core import cluster_table
+    >>> pets = pd.DataFrame({"says": ["woof", "meow"] * 20, "eats": ["bones", "fish"] * 20})
+    >>> model = cluster_table(pets).model
+    >>> model
+    A model of 2 cluster(s) in 2 column(s): 'says', 'eats'
+    >>> model.predict(pd.DataFrame({"eats": ["Fish"], "says": ["meow"]}, ["Tom"])).cluster
+    Tom    0
+    Name: cluster, dtype: int64
+    """
+
+    def __init__(self, stored: ModelFile) -> None:
+        self._stored, self._posterior = stored, stored.posterior.posterior()
+        self.n_clusters, self.columns = stored.posterior.n_clusters, list(stored.table.features)
+
+    def predict(self, source: PathOrFrame, **options: Any) -> pd.DataFrame:
+        """Label each row. Columns are matched by name, and categories by value.
+
+        Parameters
+        ----------
+        source : path or DataFrame
+        **options
+            How the file is saved, as for `read_table`. Cells mean what they meant in the fit.
+
+        Returns
+        -------
+        DataFrame
+            The columns of labels.csv. A DataFrame's index is kept, and takes the place of `row`.
+        """
+        prediction = Prediction(self, source, options)
+        labels = pd.concat(prediction.blocks(), ignore_index=True)
+        for warning in prediction.warnings():
+            warnings.warn(warning, stacklevel=2)
+        if isinstance(source, pd.DataFrame):
+            return labels.drop(columns="row").set_axis(source.index)
+        return labels
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model as JSON, for `load_model` and `habos predict`."""
+        write_text(Path(path), self._stored.text())
+
+    def __repr__(self) -> str:
+        size = f"{self.n_clusters:,} cluster(s) in {len(self.columns):,} column(s)"
+        return f"A model of {size}: {listed(self.columns)}"
+
+    def _repr_html_(self) -> str:
+        return f"<p>{escape(repr(self))}</p>"
 
 
-class SavedModel(Strict):
-    """A row goes to the component with the highest sum of `bias` and its categories' scores."""
+def load_model(path: str | os.PathLike[str]) -> Model:
+    """Open a model.json of this or any earlier version.
 
-    format: Literal["habos model"]
-    version: Literal[1]
-    written_by: str
-    reading: Reading
-    sparse: bool  # a column that a sparse file lacks is all zeros
-    identifiers: list[str]
-    clusters: list[int] = Field(min_length=1)  # each component's label
-    bias: list[float]
-    columns: list[Column]
+    Parameters
+    ----------
+    path : path
+        A file that `habos cluster`, `Clustering.save` or `Model.save` wrote.
 
-    @model_validator(mode="after")
-    def _fits_together(self) -> Self:
-        lengths = {len(scores) for column in self.columns for scores in column.scores.values()}
-        if lengths - {len(self.bias)} or sorted(self.clusters) != list(range(len(self.bias))):
-            raise InputError("its parts disagree on the number of clusters")
-        if any(
-            column.edges != sorted(set(column.edges)) for column in self.columns if column.edges
-        ):
-            raise InputError("a column's edges do not rise")
-        return self
+    Returns
+    -------
+    Model
 
-    @classmethod
-    def of(cls, posterior: Posterior, prepared: Prepared, reading: Reading, sparse: bool) -> Self:
-        scores: dict[str, dict[str, list[float]]] = {}
-        for column, category, own in sorted(
-            zip(posterior.column, posterior.name, posterior.item_scores.tolist(), strict=True)
-        ):
-            scores.setdefault(prepared.names[column], {})[category] = own
-        return cls(
-            format="habos model",
-            version=1,
-            written_by=f"habos {__version__}",
-            reading=reading,
-            sparse=sparse,
-            identifiers=prepared.of_kind("identifier"),
-            clusters=posterior.label.tolist(),
-            bias=posterior.bias.tolist(),
-            columns=[Column(name=n, edges=prepared.edges.get(n), scores=scores[n]) for n in scores],
-        )
+    Examples
+    --------
+    >>> from habos_core import load_model
+    >>> load_model("nowhere.json")
+    Traceback (most recent call last):
+    habos_core.errors.InputError: cannot read nowhere.json: No such file or directory
+    """
+    return Model(ModelFile.read(Path(path)))
 
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        try:
-            content = read_json(path)
-        except (ValueError, RecursionError) as error:
-            raise InputError(
-                f"{path} is cut short or is no model: not valid JSON ({error})"
-            ) from None
-        version = content.get("version") if isinstance(content, dict) else None
-        if isinstance(version, int) and version > FORMAT_VERSION:
-            raise InputError(
-                f"{path} is of format version {version}, from a newer habos. "
-                f"This one reads version {FORMAT_VERSION}: upgrade it"
-            )
-        if version is None or content.get("format") != "habos model":
-            raise InputError(f"{path} is not a model that `habos cluster` wrote")
-        return validated(cls, content, f"{path} is damaged")
 
-    def posterior(self) -> Posterior:
-        scores = [own for column in self.columns for own in column.scores.values()]
-        widths = np.array([len(column.scores) for column in self.columns], int)
-        return Posterior(
-            column=np.repeat(np.arange(len(widths)), widths),
-            name=np.array([name for column in self.columns for name in column.scores], object),
-            item_scores=np.reshape(scores, (len(scores), len(self.bias))),
-            bias=np.array(self.bias),
-            label=np.array(self.clusters),
-        )
+class Prediction:
+    """One pass over a source, a block of rows at a time, which keeps count of what it met."""
+
+    def __init__(self, model: Model, source: PathOrFrame, options: dict[str, Any]) -> None:
+        self._model, self._source = model, source
+        self._reading = validated(Reading, options, "wrong options")
+        self._unknown: Counter[str] = Counter()
+        self.notes: list[str] = []
+        self.rows = 0
+
+    def blocks(self) -> Iterator[pd.DataFrame]:
+        for batch in read_batches(self._source, self._model._stored.table, self._reading):
+            self.notes += [note for note in batch.notes if note not in self.notes]
+            self._unknown += Counter(batch.unknown)
+            self.rows += len(batch.rows)
+            yield from assigned_blocks(batch, self._model._posterior)
+            progress.advance("Labelling", batch.share_done)
+
+    def warnings(self) -> list[str]:
+        cells = f"{self._unknown.total():,} cell(s) of {listed(self._unknown)}"
+        return [f"{cells} hold a category never seen: taken as missing."] if self._unknown else []

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from habos_core.encoding.inputs import Table
 from habos_core.encoding.items import to_items
-from habos_core.schema.roles import Prepared
+from habos_core.schema.prepare import Prepared
 
 # Past this many lines, values that a cluster never holds are left out.
 MAX_LINES_WITH_ZEROS = 1_000_000

@@ -1,4 +1,4 @@
-"""`habos score`: the indices of anyone's labels."""
+"""The validity indices of anyone's labels."""
 
 import math
 from pathlib import Path
@@ -8,37 +8,35 @@ import numpy as np
 import pandas as pd
 
 from habos_core.encoding.items import class_codes, to_items
-from habos_core.io.read import read_source
 from habos_core.runtime.validation import validated
-from habos_core.schema.roles import prepare
-from habos_core.segment.console import say
+from habos_core.schema.options import TableOptions
+from habos_core.schema.prepare import prepare
 from habos_core.segment.labels_file import read_labels
-from habos_core.segment.settings import FileSettings
 from habos_core.validity.counts import Counts
 from habos_core.validity.dissimilarity import cvisfd
 from habos_core.validity.external import external_indices
 from habos_core.validity.internal import INDICES, MAX_CELLS, internal_indices
 
+DIRECTIONS = {"cvisfd": "lower"} | {name: index.direction for name, index in INDICES.items()}
 
-def score_file(file: Path, labels_path: Path, absent: str, options: dict[str, Any]) -> None:
-    settings = validated(FileSettings, options, "wrong options")
-    source = read_source(file, settings)
-    prepared = prepare(source, settings)
-    labels = read_labels(labels_path, source.rows)
+
+def score_labels(
+    file: Path, labels_path: Path, absent: str, options: dict[str, Any]
+) -> tuple[dict[str, float], list[str]]:
+    """The indices that apply, and notes on the table and on those that do not."""
+    prepared = prepare(file, validated(TableOptions, options, "wrong options"), binned=True)
+    labels = read_labels(labels_path, prepared.rows)
     k, items = len(np.unique(labels)), to_items(prepared.features)
-    say(*source.notes, *prepared.notes, "", f"{len(labels):,} rows in {k:,} cluster(s).")
+    notes = [*prepared.notes, "", f"{len(labels):,} rows in {k:,} cluster(s)."]
     scores = {"cvisfd": cvisfd(prepared.features, labels, absent=absent)} if k > 1 else {}
     if k == 1:
-        say("One cluster has no internal index.")
+        notes.append("One cluster has no internal index.")
     elif k * max(items.matrix.shape) > MAX_CELLS:
-        say("There are too many clusters for the other internal indices.")
+        notes.append("There are too many clusters for the other internal indices.")
     else:
         scores |= internal_indices(Counts(items, labels))
     scores |= agreement(prepared.classes, labels)
-    directions = {"cvisfd": "lower"} | {name: index.direction for name, index in INDICES.items()}
-    for name, value in scores.items():
-        if not math.isnan(value):
-            say(f"{name:17}{value:14.6f}   {directions.get(name, 'higher')} is better")
+    return {name: value for name, value in scores.items() if not math.isnan(value)}, notes
 
 
 def agreement(classes: pd.Series | None, labels: np.ndarray) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""How firm an answer is: how well it comes back when part of the rows is clustered alone."""
+"""Subsample stability: how well an answer comes back when part of the rows is clustered alone."""
 
 from typing import Any
 
@@ -14,10 +14,11 @@ from habos_core.runtime.threads import map_in_threads
 from habos_core.validity.external import ari
 
 REFITS, SHARE, MAX_ROWS = 10, 0.8, 4000
-VERDICTS = {"firm": 0.85, "fairly firm": 0.6, "not firm": -np.inf}  # by least mean ARI
+# By least mean ARI. summary.json stores these words; people are shown "stable" for "firm".
+VERDICTS = {"firm": 0.85, "fairly firm": 0.6, "not firm": -np.inf}
 
 
-def firmness(model: Any, table: Table, weights: np.ndarray) -> dict[str, Any] | None:
+def subsample_stability(model: Any, table: Table, weights: np.ndarray) -> dict[str, Any] | None:
     """None if no part can be clustered as asked, as when k is near the number of rows."""
     rng, usable = np.random.default_rng(0), np.flatnonzero(weights)
     size = min(int(SHARE * len(usable)), MAX_ROWS)
@@ -33,7 +34,7 @@ def firmness(model: Any, table: Table, weights: np.ndarray) -> dict[str, Any] | 
 
     samples = [np.sort(rng.choice(usable, size, replace=False)) for _ in range(REFITS)]
     with threadpool_limits(1, "blas"):
-        refits = list(filter(None, map_in_threads(refit, samples, "Checking how firm it is")))
+        refits = list(filter(None, map_in_threads(refit, samples, "Refitting on subsamples")))
     if not refits:
         return None
     agreements, same_ks, overlaps = zip(*refits, strict=True)

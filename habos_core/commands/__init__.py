@@ -1,0 +1,1 @@
+"""A module for each command: flags in, a library call, text out."""

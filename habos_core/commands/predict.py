@@ -1,0 +1,27 @@
+"""`habos predict`: labels new rows with a saved model."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context
+
+from habos_core.commands import flags
+from habos_core.commands.console import say, showing_progress
+
+
+def predict(
+    context: Context,
+    model: Annotated[Path, Argument(help="A model.json that `habos cluster` wrote.")],
+    file: flags.File,
+    out: Annotated[Path, flags.one("The labels file to write.", "LABELS.csv")],
+) -> None:
+    """Label new rows with a saved model."""
+    from habos_core.io.files import check_not_input, write_csv, writing
+    from habos_core.segment.model import Prediction, load_model
+
+    check_not_input([out], [model, file])
+    prediction = Prediction(load_model(model), file, context.obj)
+    with showing_progress(), writing(out) as draft:
+        write_csv(draft, prediction.blocks())
+    say(*prediction.notes, *(f"Warning: {warning}" for warning in prediction.warnings()))
+    say(f"Labelled {prediction.rows:,} row(s): {out}")

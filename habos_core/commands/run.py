@@ -1,0 +1,20 @@
+"""`habos run`: a study, by the packaged workflow."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Context, Exit, Option
+
+
+def run(
+    context: Context,
+    configfile: Annotated[
+        Path | None, Option(help="By default the folder's config.yaml, or else the default study.")
+    ] = None,
+    directory: Annotated[Path, Option(help="The folder to work in.")] = Path(),
+    retry_failed: Annotated[bool, Option("--retry-failed", help="Repeat failed runs.")] = False,
+) -> None:
+    """Run a study. Further arguments go to Snakemake."""
+    from habos_core.study.launch import run_study
+
+    raise Exit(run_study(configfile, directory, retry_failed, context.args))

@@ -1,0 +1,74 @@
+"""model.json, in each of its versions."""
+
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from habos_core import __version__
+from habos_core.errors import InputError
+from habos_core.io.files import as_input_error, json_text, read_json
+from habos_core.runtime.validation import validated
+from habos_core.schema.schema import Schema
+from habos_core.segment.stored_posterior import StoredPosterior
+
+FORMAT, VERSION = "habos model", 2
+
+
+class ModelFile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    format: str
+    version: Literal[2]
+    written_by: str
+    table: Schema = Field(alias="schema")  # pydantic has a method of that name
+    posterior: StoredPosterior
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate(cls, stored: dict[str, Any]) -> dict[str, Any]:
+        if stored["version"] != 1:
+            return stored
+        try:
+            posterior = StoredPosterior.from_version_1(stored)
+            return _content(Schema.from_version_1(stored), posterior)
+        except (LookupError, TypeError, AttributeError) as error:
+            raise InputError(f"a part is lacking or of the wrong type: {error}") from None
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if len(self.table.features) != self.posterior.n_columns:
+            raise InputError("its parts disagree on the number of columns")
+        return self
+
+    @classmethod
+    def of(cls, schema: Schema, posterior: StoredPosterior) -> Self:
+        return cls(**_content(schema, posterior))
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        with as_input_error("read", path):
+            try:
+                stored = read_json(path)
+            except (ValueError, RecursionError) as error:
+                raise InputError(
+                    f"{path} is cut short or is no model: not valid JSON ({error})"
+                ) from None
+        version = stored.get("version") if isinstance(stored, dict) else None
+        if version is None or stored.get("format") != FORMAT:
+            raise InputError(f"{path} is not a model that `habos cluster` wrote")
+        if isinstance(version, int) and version > VERSION:
+            raise InputError(
+                f"{path} is of format version {version}, from a newer habos. "
+                f"This one reads up to version {VERSION}: upgrade it"
+            )
+        return validated(cls, stored, f"{path} is damaged")
+
+    def text(self) -> str:
+        stored = self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+        return json_text(stored, indent=None)
+
+
+def _content(schema: Schema, posterior: StoredPosterior) -> dict[str, Any]:
+    about = {"format": FORMAT, "version": VERSION, "written_by": f"habos {__version__}"}
+    return about | {"schema": schema, "posterior": posterior}
