@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from habos_core import HABOSPlus
-from habos_core.cluster.plus import em, search
+from habos_core.cluster.plus import em, nominal, search
 from habos_core.io.files import read_json
 from habos_core.report.tables import markdown
 from habos_core.study.jobs.table_store import load_table
@@ -28,10 +28,10 @@ def _one_hot_points(table: Any) -> np.ndarray:
     return table.row_sums(np.diag(table.is_observed.astype(float)))
 
 
-def _merge_nothing(memberships: np.ndarray, _mixture: Any) -> np.ndarray:
+def _merge_nothing(fit: Any) -> np.ndarray:
     """A level with no evidence, which the search never takes."""
-    k = memberships.shape[1] - 1
-    return np.full((len(memberships), k), 1 / k)
+    rows, k = fit.memberships.shape
+    return np.full((rows, k - 1), 1 / (k - 1))
 
 
 VARIANTS: dict[str, AbstractContextManager[Any]] = {
@@ -39,7 +39,7 @@ VARIANTS: dict[str, AbstractContextManager[Any]] = {
     "a random start, not the tree": patch.object(search, "principal_components", _random_points),
     "a tree on raw one-hot rows": patch.object(search, "principal_components", _one_hot_points),
     "no refinement": patch.object(em, "STEPS_PER_ROUND", (0,)),
-    "no shrinkage by column": patch.object(em, "STRENGTHS", np.ones(1)),
+    "no shrinkage by column": patch.object(nominal, "STRENGTHS", np.ones(1)),
     "no merging from above": patch.object(search, "merge_closest", _merge_nothing),
     "no penalty of k": patch.object(search, "PENALTY_OF_K", 0),
 }

@@ -7,13 +7,10 @@ from types import ModuleType
 
 # Old module: {old name: "module:name" now}, both within habos_core.
 MOVED = {
-    "cluster.plus.cells": {"Cells": "cluster.plus.table:EncodedTable"},
+    "cluster.plus.cells": {"Cells": "moved:Retired"},
     "cluster.plus.classifier": {"Classifier": "cluster.plus.posterior:Posterior"},
-    "cluster.plus.levels": {
-        "Level": "cluster.plus.search:FitAtK",
-        "Levels": "cluster.plus.search:Search",
-    },
-    "cluster.plus.reassign": {"Mixture": "cluster.plus.nominal:Mixture"},
+    "cluster.plus.levels": {"Level": "moved:Retired", "Levels": "moved:Retired"},
+    "cluster.plus.reassign": {"Mixture": "moved:Retired"},
     "data.planted": {"Planted": "datasets.planted:Planted"},
     "data.read": {"read_table": "schema.table:read_table"},
     "study.baselines": {
@@ -22,6 +19,13 @@ MOVED = {
     },
     "study.label_store": {"Labels": "study.jobs.label_store:Labels"},
 }
+
+
+class Retired:
+    """Holds the pickled attributes of a class that is gone, for its owner to convert."""
+
+    def __new__(cls, *_fields: object) -> "Retired":
+        return super().__new__(cls)
 
 
 class _Importer:

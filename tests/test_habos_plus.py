@@ -88,3 +88,55 @@ def test_the_likelihoods_of_all_possible_rows_sum_to_one():
     model = HABOSPlus(3).fit(planted(rows=300, columns=4, categories=3, k=3)[0].to_numpy())
     every_row = list(itertools.product(range(3), repeat=4))
     assert np.exp(model.score_samples(every_row)).sum() == pytest.approx(1, abs=1e-4)
+
+
+def test_with_k_given_the_lower_k_wait_and_change_nothing():
+    table, _ = bundled("zoo")
+    given, chosen = HABOSPlus(7).fit(table), HABOSPlus().fit(table)
+    assert not set(range(2, 7)) & set(given._search._found)
+    assert given.scores_.equals(chosen.scores_) and (given.cut(3) == chosen.cut(3)).all()
+    assert not given.fit(bundled("votes")[0]).scores_.equals(chosen.scores_)
+
+
+@pytest.mark.parametrize("shops", [12, 30, 100])
+def test_columns_that_determine_one_another_count_once(shops):
+    table, _ = bundled("votes")
+    shop = np.random.default_rng(0).integers(shops, size=len(table))
+    region = shop * 6 // shops
+    with pytest.warns(UserWarning, match="count once.*'country'"):
+        model = HABOSPlus().fit(table.assign(shop=shop, region=region, country=region // 2))
+    assert model.n_clusters_ == 2
+    assert adjusted_rand_score(HABOSPlus().fit_predict(table), model.labels_) > 0.9
+
+
+@pytest.mark.filterwarnings("error")
+def test_groups_without_noise_are_no_repeated_columns():
+    table, truth = planted(rows=300, columns=8, k=3, noise=0)
+    assert groups(HABOSPlus(3).fit_predict(table)) == groups(truth)
+
+
+@pytest.mark.filterwarnings("error")
+def test_only_a_best_k_that_is_the_highest_tried_warns():
+    table, _ = planted(rows=1500, k=30, noise=0.1)
+    with pytest.warns(UserWarning, match="highest k"):
+        assert HABOSPlus().fit(table).n_clusters_ == 20
+    assert HABOSPlus(max_clusters=35).fit(table).n_clusters_ == 30
+    assert HABOSPlus(20).fit(table).scores_.idxmin() == 20
+
+
+@pytest.mark.parametrize(("k", "spellings"), [(1, 1), (3, 1), (3, 3)])
+def test_a_small_distinct_cluster_is_found(k, spellings):
+    table = planted(rows=60_000, columns=12, k=k)[0].to_numpy(copy=True)
+    table[:12] = 10 + np.random.default_rng(0).integers(spellings, size=(12, 12))
+    for model in (HABOSPlus(max_clusters=6), HABOSPlus(k + 1, max_clusters=6)):
+        labels = model.fit_predict(table)
+        assert model.n_clusters_ == k + 1 and np.flatnonzero(labels == k).tolist() == [*range(12)]
+        assert (model.predict(table[:100]) == labels[:100]).all()
+
+
+def test_unrelated_outliers_make_no_cluster_and_fit_worst():
+    table = planted(rows=60_000, columns=12, k=3)[0].to_numpy(copy=True)
+    table[:12] = 10 + np.arange(12)[:, None]
+    model = HABOSPlus(max_clusters=6).fit(table)
+    assert model.n_clusters_ == 3
+    assert set(np.argsort(model.score_samples(table))[:12]) == set(range(12))

@@ -3,15 +3,18 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.cluster.hierarchy import ward
 from tables import planted
 
-from habos_core.cluster.plus import table as encoding
-from habos_core.cluster.plus.em import log_evidence, m_step
-from habos_core.cluster.plus.nominal import e_step
+from habos_core import HABOSPlus
+from habos_core.cluster.plus import memberships as storage
+from habos_core.cluster.plus import table as tables
+from habos_core.cluster.plus.em import e_step, log_evidence, m_step
+from habos_core.cluster.plus.encode import encode_table
 from habos_core.cluster.plus.start import ward_tree
-from habos_core.encoding.items import to_items
+from habos_core.encoding import items
 
 seeds = pytest.mark.parametrize("seed", range(4))
 
@@ -21,7 +24,7 @@ def encoded(seed, rows=40, skewed=False):
     rng = np.random.default_rng(seed)
     for column in range(3 * skewed):
         frame[f"rare{column}"] = rng.choice(["usual", "rare", None], rows, p=[0.9, 0.06, 0.04])
-    table, _ = encoding.encode_table(to_items(frame), np.ones(rows))
+    table, _ = encode_table(frame)
     assert table.is_implied.any() == skewed
     return table
 
@@ -54,15 +57,20 @@ def predictive(table, members, strength, row):
 @pytest.mark.parametrize("skewed", [False, True])
 def test_the_e_step_leaves_each_row_out(seed, skewed):
     table = encoded(seed, 60, skewed)
-    members = random_partition(table, 3, seed)
-    mixture, expected = m_step(table, members), []
+    members = random_partition(table, [3, 8, 9, 17][seed], seed)
+    members[np.arange(members.shape[1])] = np.eye(members.shape[1])
+    mixture, expected = m_step(table, table.sums(members)), []
     for row in range(len(table)):
         others = members * table.weights[:, None]
         others[row] -= members[row]
-        expected.append(predictive(table, others, mixture.strength, row))
-    updated, likelihood = e_step(table, members, mixture)
+        expected.append(predictive(table, others, mixture.nominal.prior.strength, row))
+    before = members.copy()
+    sums, likelihood = e_step(table, members, mixture)
     totals = np.sum(expected, axis=1)
-    assert np.allclose(updated, expected / totals[:, None], atol=1e-6)
+    moved = (members != before).any(axis=1)  # the last rows of a cluster stay
+    assert moved.any() and len(set(members.argmax(axis=1))) == members.shape[1]
+    assert np.allclose(members[moved], (expected / totals[:, None])[moved], atol=1e-6)
+    assert np.allclose(sums, table.sums(members))
     assert likelihood == pytest.approx(np.average(np.log(totals), weights=table.weights))
 
 
@@ -71,9 +79,11 @@ def test_the_e_step_leaves_each_row_out(seed, skewed):
 def test_the_log_evidence_is_the_chain_of_predictive_probabilities(seed, skewed):
     table = encoded(seed, 60, skewed)
     members = random_partition(table, 1 + seed, seed)
-    mixture, so_far, expected = m_step(table, members), np.zeros_like(members), 0
+    mixture, so_far, expected = m_step(table, table.sums(members)), np.zeros_like(members), 0
     for row in np.repeat(np.arange(len(table)), table.weights.astype(int)):
-        expected += np.log(predictive(table, so_far, mixture.strength, row) @ members[row])
+        expected += np.log(
+            predictive(table, so_far, mixture.nominal.prior.strength, row) @ members[row]
+        )
         so_far[row] += members[row]
     assert log_evidence(table, members, mixture) == pytest.approx(expected)
 
@@ -109,3 +119,24 @@ def test_weighted_ward_always_adds_the_least_sum_of_squares(seed):
     for union, merged in enumerate(ward_tree(points, weights), 20):
         assert sorted(merged) == list(min(itertools.combinations(clusters, 2), key=added))
         clusters[union] = clusters.pop(merged[0]) + clusters.pop(merged[1])
+
+
+@seeds
+def test_the_forms_for_large_tables_change_no_label(seed, monkeypatch):
+    frame, _ = planted(rows=6000, columns=9, categories=3 + 20 * seed, noise=0.6, missing=0.1)
+    frame["rare"] = np.arange(len(frame)) % 50 == 0
+    labels = HABOSPlus(5, max_clusters=6).fit_predict(frame)
+    monkeypatch.setattr(storage, "MAX_EXACT_VALUES", 0)
+    monkeypatch.setattr(tables, "ROWS_PER_PIECE", 700)
+    monkeypatch.setattr(items, "MIN_CELLS_TO_NARROW", 0)
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    assert (HABOSPlus(5, max_clusters=6).fit_predict(frame) == labels).all()
+
+
+def test_a_table_with_no_nominal_column_follows_its_keys_and_offset():
+    keys = np.array([7, 5, 7, 9], np.uint64)
+    table, position = encode_table(pd.DataFrame(index=range(4)), keys=keys)
+    assert table.weights[position].tolist() == [2, 1, 2, 1]
+    members, offset = np.full((3, 2), 0.5), np.log([[9, 1], [1, 9], [1, 4]])
+    e_step(table, members, m_step(table, table.sums(members)), offset)
+    assert np.allclose(members[:, 0], [0.9, 0.1, 0.2])

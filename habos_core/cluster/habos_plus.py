@@ -1,7 +1,7 @@
 """HABOS+: agglomeration, then refinement as a latent class model; the evidence picks the level."""
 
 import warnings
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -10,13 +10,16 @@ from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import ThreadpoolController
 
 from habos_core.cluster.base import CategoricalClusterer, check_cluster_counts, check_level
-from habos_core.cluster.labels import with_left_out_rows
-from habos_core.cluster.plus.final import fit_posterior
+from habos_core.cluster.labels import LEFT_OUT
+from habos_core.cluster.plus.encode import encode_table
+from habos_core.cluster.plus.final import sample_scores, to_posterior, whole_scores
 from habos_core.cluster.plus.posterior import Assignment, Posterior
+from habos_core.cluster.plus.redundant import describe_redundant, find_redundant
 from habos_core.cluster.plus.search import Search
-from habos_core.cluster.plus.table import encode_table
-from habos_core.encoding.inputs import as_table, as_weights
-from habos_core.encoding.items import to_items
+from habos_core.cluster.plus.small_cluster import find_founders
+from habos_core.cluster.plus.table import Sample, draw_sample
+from habos_core.cluster.plus.upgrade import upgrade_state
+from habos_core.encoding.inputs import Table, as_table
 from habos_core.errors import InputError
 
 DEFAULT_MAX_CLUSTERS = 20
@@ -48,7 +51,13 @@ class HABOSPlus(CategoricalClusterer):
         0 is the largest cluster, and -1 marks rows of weight 0.
     n_clusters_ : int
     scores_ : Series
-        The score of each k. Lower is better, and one cluster scores 0.
+        The score of each k. Lower is better, and one cluster scores 0. A small and very distinct
+        cluster is looked for among all rows afterwards, and adds to the best k.
+
+    Warns
+    -----
+    UserWarning
+        If columns determine one another, and so count once; if the best k is the highest tried.
 
     Notes
     -----
@@ -71,27 +80,33 @@ class HABOSPlus(CategoricalClusterer):
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Cluster the rows of X. A row of weight w counts as w rows. `y` is ignored."""
         self._check_parameters()
-        items = to_items(self._remember_columns(X))
-        weights = self._weights = as_weights(sample_weight, items.n_rows)
-        self._table, self._position = encode_table(
-            items.take_weighted(weights), weights[weights > 0]
-        )
-        del items  # as large as the table, and no longer needed
+        for name in ("scores_", "_search"):
+            self.__dict__.pop(name, None)
+        sample = self._encode(self._remember_columns(X), sample_weight)
         check_level(self.n_clusters or 1, len(self._table))
-        top = min(self.max_clusters or DEFAULT_MAX_CLUSTERS, len(self._table))
+        self._top = min(self.max_clusters or DEFAULT_MAX_CLUSTERS, len(self._table))
         with _one_blas_thread():
-            self._levels = Search(self._table, max(SAMPLE_ROWS, 4 * top))
-            self._levels.search(top)
-        self.scores_ = self._levels.scores()
-        self._posterior, labels = self._fit_level(self.n_clusters or int(self.scores_.idxmin()))
-        self._set_labels(labels)
+            self._search = Search(sample, self._top)
+        self._posterior, labels = self._fit_at(
+            self.n_clusters or self._best_k(), not self.n_clusters
+        )
+        self._set_labels(self._of_all_rows(labels))
         return self
 
+    @cached_property
+    def scores_(self) -> pd.Series:
+        """With `n_clusters` given, the lower k are fitted only when this is read."""
+        check_is_fitted(self, "_search")
+        with _one_blas_thread():
+            return self._search.scores()
+
     def cut(self, k: int) -> np.ndarray:
-        """The labels that `n_clusters=k` would give, from the levels already fitted."""
-        check_is_fitted(self, "scores_")
+        """The labels at k clusters, as `n_clusters=k` gives them, without a new search."""
+        check_is_fitted(self, "labels_")
         check_level(k, len(self._table))
-        return self._fit_level(k)[1]
+        return (
+            self.labels_.copy() if k == self.n_clusters_ else self._of_all_rows(self._fit_at(k)[1])
+        )
 
     def predict(self, X: Any) -> np.ndarray:
         """The most probable cluster of each row. A category never seen counts as missing."""
@@ -109,25 +124,77 @@ class HABOSPlus(CategoricalClusterer):
         return self._assign(X).log_likelihood
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_cells" in state:  # pickled by version 0.1
-            state["_table"], state["_posterior"] = state.pop("_cells"), state.pop("_classifier")
-        super().__setstate__(state)
-
-    def _posterior_at(self, k: int) -> Posterior:
-        check_level(k, len(self._table))
-        return self._fit_level(k)[0]
+        super().__setstate__(upgrade_state(state))
 
     def _check_parameters(self) -> None:
         check_cluster_counts(self.n_clusters, self.max_clusters)
 
-    def _fit_level(self, k: int) -> tuple[Posterior, np.ndarray]:
+    def _encode(self, table: Table, sample_weight: Any) -> Sample:
+        """Encodes the table, less the columns that repeat others, and draws the search's sample."""
+        size = max(SAMPLE_ROWS, 4 * (self.max_clusters or 0))
+        self._table, self._position = encode_table(table, sample_weight)
+        sample = draw_sample(self._table, size)
+        if redundant := find_redundant(sample.table):
+            names = list(getattr(table, "columns", range(table.shape[1])))
+            warnings.warn(describe_redundant(redundant, names), stacklevel=3)
+            del self._table, self._position
+            self._table, self._position = encode_table(table, sample_weight, redundant)
+            sample = draw_sample(self._table, size)
+        return sample
+
+    def _best_k(self) -> int:
+        k = int(self.scores_.idxmin())
+        if k == self._top < len(self._table):
+            warnings.warn(
+                f"The best k, {k}, is the highest k that was tried, so there may be more clusters. "
+                "max_clusters (--max-clusters) allows more",
+                stacklevel=3,
+            )
+        return k
+
+    def _search_reaching(self, k: int) -> Search:
+        if k <= len(self._search.sample.rows):
+            return self._search
+        return Search(draw_sample(self._table, 2 * k), 1)
+
+    def _fit_at(self, k: int, may_add: bool = False) -> tuple[Posterior, np.ndarray]:
+        """The posterior, and the distinct rows' labels.
+
+        A small cluster that the search missed is added if `may_add`. Otherwise it replaces one
+        of the k, where that fits the rows better.
+        """
+        table = self._table
         with _one_blas_thread():
-            levels = self._levels if k <= len(self._levels.sample) else Search(self._table, 2 * k)
-            posterior, labels = fit_posterior(self._table, levels, k)
-        return posterior, with_left_out_rows(labels[self._position], self._weights)
+            search = self._search_reaching(k)
+            scores = whole_scores(table, search, k)
+            components, fit = scores.winners()
+            while may_add and len(scores.bias) < self._top:
+                if (founders := find_founders(table, fit)) is None:
+                    break
+                scores = scores.refined(founders)
+                components, fit = scores.winners()
+            if not may_add and k > 1 and (founders := find_founders(table, fit)) is not None:
+                rival = whole_scores(table, search, k - 1).refined(founders)
+                if table.weights @ (found := rival.winners())[1] > table.weights @ fit:
+                    scores, (components, fit) = rival, found
+        return to_posterior(scores, components, fit)
+
+    def _posterior_at(self, k: int, refine_on_all: bool = True) -> Posterior:
+        """Without `refine_on_all` it is the search's own fit, which reads only the sample."""
+        check_level(k, len(self._table))
+        if k == self.n_clusters_:
+            return self._posterior
+        if refine_on_all:
+            return self._fit_at(k)[0]
+        with _one_blas_thread():
+            scores, _ = sample_scores(self._search_reaching(k), k)
+        return to_posterior(scores, *scores.winners())[0]
+
+    def _of_all_rows(self, labels: np.ndarray) -> np.ndarray:
+        return np.append(labels, labels.dtype.type(LEFT_OUT))[self._position].astype(np.int64)
 
     def _assign(self, X: Any) -> Assignment:
-        check_is_fitted(self, "scores_")
+        check_is_fitted(self, "labels_")
         table = as_table(X)
         if isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
             table = _in_fitted_order(X, list(self.feature_names_in_))

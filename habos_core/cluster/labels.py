@@ -19,8 +19,11 @@ def cut_tree(children: np.ndarray, k: int) -> np.ndarray:
 
 def order_by_size(groups: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The groups that occur, the largest first; equal ones in order of their first row."""
-    present, first_row, codes = np.unique(groups, return_index=True, return_inverse=True)
-    return present[np.lexsort((first_row, -sum_by_group(codes, weights, len(present))))]
+    sizes = sum_by_group(groups, weights, int(groups.max()) + 1)
+    present = np.flatnonzero(sizes)
+    is_tied = len(np.unique(sizes[present])) < len(present)
+    first_row = np.unique(groups, return_index=True)[1] if is_tied else present
+    return present[np.lexsort((first_row, -sizes[present]))]
 
 
 def number_by_size(groups: np.ndarray, weights: np.ndarray) -> np.ndarray:

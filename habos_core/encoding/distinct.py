@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from habos_core.encoding.items import Items
+from habos_core.encoding.hashes import add_item_hashes, mix, sort_by_hash
+from habos_core.encoding.items import Items, index_type
 from habos_core.runtime.kernel import inlined, kernel
 
 
@@ -20,20 +21,37 @@ class DistinctRows:
         return len(self.weights)
 
     def reorder(self, order: np.ndarray) -> Self:
-        new_position = np.empty_like(order)
-        new_position[order] = np.arange(len(order))
-        return type(self)(self.items.take(order), self.weights[order], new_position[self.position])
+        return type(self)(self.items.take(order), self.weights[order], moved(self.position, order))
 
 
-def collapse(items: Items, weights: np.ndarray) -> DistinctRows:
-    """Distinct rows in order of first appearance."""
-    first_copy = np.empty(items.n_rows, np.int64)
-    slots = np.full(2 << items.n_rows.bit_length(), -1, np.int64)
-    _find_first_copies(items.matrix.indptr, items.matrix.indices, slots, first_copy)
-    is_first = first_copy == np.arange(items.n_rows)
-    position = (np.cumsum(is_first) - 1)[first_copy]
-    distinct = items if is_first.all() else items.take(np.flatnonzero(is_first))
-    return DistinctRows(distinct, sum_by_group(position, weights, distinct.n_rows), position)
+def moved(position: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """Where the rows at these positions stand once they are put in this order."""
+    new_position = np.empty_like(order)
+    new_position[order] = np.arange(len(order), dtype=order.dtype)
+    return new_position[position]
+
+
+def collapse(items: Items, weights: np.ndarray, keys: np.ndarray | None = None) -> DistinctRows:
+    """Distinct rows in order of first appearance. Rows whose uint64 `keys` differ stay apart."""
+    first_copy = _first_copies(items, keys)
+    is_first = first_copy == np.arange(items.n_rows, dtype=first_copy.dtype)
+    if is_first.all():
+        return DistinctRows(items, weights, first_copy)
+    position = np.cumsum(is_first, dtype=first_copy.dtype)[first_copy] - 1
+    del first_copy
+    weights = sum_by_group(position, weights, is_first.sum())
+    return DistinctRows(
+        items.take(np.flatnonzero(is_first).astype(position.dtype)), weights, position
+    )
+
+
+def _first_copies(items: Items, keys: np.ndarray | None) -> np.ndarray:
+    digests = np.zeros(items.n_rows, np.uint64) if keys is None else keys.copy()
+    add_item_hashes(items, mix(np.arange(len(items.column), dtype=np.uint64)), digests)
+    order, follows = sort_by_hash(digests)
+    first_copy = np.arange(items.n_rows, dtype=index_type(items.n_rows))
+    _match_neighbours(items.indptr, items.ids, digests, order, follows, first_copy)
+    return first_copy
 
 
 def sum_by_group(groups: np.ndarray, weights: np.ndarray, n_groups: int) -> np.ndarray:
@@ -50,15 +68,6 @@ def sum_by_group(groups: np.ndarray, weights: np.ndarray, n_groups: int) -> np.n
 
 
 @inlined
-def mix(value: np.uint64) -> np.uint64:
-    """The SplitMix64 hash."""
-    value += np.uint64(0x9E3779B97F4A7C15)
-    value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    value = (value ^ (value >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return value ^ (value >> np.uint64(31))
-
-
-@inlined
 def _are_equal(one: np.ndarray, other: np.ndarray) -> bool:
     if len(one) != len(other):
         return False
@@ -69,21 +78,22 @@ def _are_equal(one: np.ndarray, other: np.ndarray) -> bool:
 
 
 @kernel
-def _find_first_copies(
-    indptr: np.ndarray, ids: np.ndarray, slots: np.ndarray, first_copy: np.ndarray
+def _match_neighbours(
+    indptr: np.ndarray,
+    ids: np.ndarray,
+    digests: np.ndarray,
+    order: np.ndarray,
+    follows: np.ndarray,
+    first_copy: np.ndarray,
 ) -> None:
-    """An open-addressing hash table, whose length is a power of two."""
-    last = len(slots) - 1
-    for row in range(len(first_copy)):
-        own = ids[indptr[row] : indptr[row + 1]]
-        digest = np.uint64(0)
-        for item in own:
-            digest += mix(np.uint64(item))
-        slot = np.int64(digest & np.uint64(last))
-        while slots[slot] >= 0:
-            if _are_equal(own, ids[indptr[slots[slot]] : indptr[slots[slot] + 1]]):
+    """Each row is compared with the earlier ones of its run of like digests."""
+    start = 0
+    for place in range(len(order)):
+        start, row = start if follows[place] else place, order[place]
+        for earlier in range(start, place):
+            other = order[earlier]
+            if digests[other] == digests[row] and _are_equal(
+                ids[indptr[row] : indptr[row + 1]], ids[indptr[other] : indptr[other + 1]]
+            ):
+                first_copy[row] = other
                 break
-            slot = (slot + 1) & last
-        if slots[slot] < 0:
-            slots[slot] = row
-        first_copy[row] = slots[slot]

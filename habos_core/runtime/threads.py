@@ -1,14 +1,12 @@
 """Spreads short pieces of work over threads. Short, so that Ctrl-C is heard between them."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextvars import ContextVar
-from functools import partial
+from functools import cache, partial
 from threading import Event
 from typing import TypeVar
-
-import joblib
 
 from habos_core.runtime import progress
 
@@ -20,10 +18,17 @@ PAIRS_PER_PIECE = 20_000_000
 _abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
 
 
+@cache
+def _cores() -> int:
+    import joblib  # slow to import, and small tables never ask
+
+    return int(joblib.cpu_count())
+
+
 def thread_count() -> int:
     """All cores, unless a variable grants fewer. Snakemake sets the first for every job."""
     granted = (os.environ.get(name, "") for name in ("OMP_NUM_THREADS", "NUMBA_NUM_THREADS"))
-    return max(1, min([joblib.cpu_count(), *(int(text) for text in granted if text.isdigit())]))
+    return max(1, min([_cores(), *(int(text) for text in granted if text.isdigit())]))
 
 
 def scans_per_piece(rows: int, items: int) -> int:
@@ -35,23 +40,35 @@ def row_ranges(rows: int, step: int) -> list[tuple[int, int]]:
     return [(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
+def row_slices(rows: int, step: int) -> list[slice]:
+    return [slice(*ends) for ends in row_ranges(rows, step)]
+
+
 def map_in_threads(
     work: Callable[[Piece], Result], pieces: Sequence[Piece], stage: str
 ) -> list[Result]:
+    return list(stream_from_threads(work, pieces, stage))
+
+
+def stream_from_threads(
+    work: Callable[[Piece], Result], pieces: Sequence[Piece], stage: str
+) -> Iterator[Result]:
     """Results in the order of the pieces. A call from within a piece stays in its thread."""
     if (abandoned := _abandoned.get()) is not None:
-        return [_work_unless(abandoned, work, piece) for piece in pieces]
-    threads = thread_count() if len(pieces) > 1 else 1
-    pool, abandoned, results = ThreadPoolExecutor(threads), Event(), []
-    try:
-        run = partial(_work_unless, abandoned, work)
-        for result in (pool.map if threads > 1 else map)(run, pieces):
-            results.append(result)
-            progress.advance(stage, len(results) / len(pieces))
-    finally:
-        abandoned.set()
-        pool.shutdown(wait=False, cancel_futures=True)
-    return results
+        yield from (_work_unless(abandoned, work, piece) for piece in pieces)
+    elif len(pieces) < 2:
+        yield from map(work, pieces)
+    else:
+        threads = thread_count()
+        pool, abandoned = ThreadPoolExecutor(threads), Event()
+        try:
+            run = partial(_work_unless, abandoned, work)
+            for done, result in enumerate((pool.map if threads > 1 else map)(run, pieces), 1):
+                progress.advance(stage, done / len(pieces))
+                yield result
+        finally:
+            abandoned.set()
+            pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _work_unless(abandoned: Event, work: Callable[[Piece], Result], piece: Piece) -> Result:

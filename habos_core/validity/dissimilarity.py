@@ -86,7 +86,9 @@ def cvisfd_parts(
     if k < 2:
         raise InputError("CVISFD needs at least 2 clusters, but the labels give one cluster")
     sizes = sum_by_group(labels, weights, k)
-    _, firsts = np.unique(collapse(items, weights).position * k + labels, return_index=True)
+    _, firsts = np.unique(
+        collapse(items, weights).position * np.int64(k) + labels, return_index=True
+    )
     items, labels = items.take(firsts), labels[firsts]
     seps = separations(items, labels, np.full(k + 1, k))[:k]
     return names, cluster_sfds(items, labels, sizes), sizes, seps

@@ -1,59 +1,119 @@
-"""From the fit at k on a sample to the posterior of the whole table."""
+"""From the search's fit at k to a partition of all rows, and its posterior."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from scipy.special import softmax
 
 from habos_core.cluster.labels import order_by_size
-from habos_core.cluster.plus.em import m_step, run_em
-from habos_core.cluster.plus.nominal import Mixture
+from habos_core.cluster.plus.em import Mixture, m_step, run_em
+from habos_core.cluster.plus.memberships import empty_memberships, softmax
+from habos_core.cluster.plus.nominal import Prior
 from habos_core.cluster.plus.posterior import SCORE_UNIT, Posterior
 from habos_core.cluster.plus.search import Search
+from habos_core.cluster.plus.sums import sum_by_row
 from habos_core.cluster.plus.table import EncodedTable
+from habos_core.encoding.items import Rows
+from habos_core.runtime.block_maths import MAX_EXP_DEPTH
+from habos_core.runtime.threads import map_in_threads, stream_from_threads
 
 
-def fit_posterior(table: EncodedTable, levels: Search, k: int) -> tuple[Posterior, np.ndarray]:
-    """A posterior that gives each of k labels to some row, and the labels of the distinct rows."""
-    level, sample = levels.level(k), levels.sample
-    sample_scores, bias = _log_probabilities(sample, level.mixture)
-    has_structure = level.evidence > 0
-    if not has_structure and len(set((sample.row_sums(sample_scores) + bias).argmax(axis=1))) < k:
-        # With nothing to find, refinement fades into one cluster. The plain cut is more use.
-        plain = m_step(sample, levels.tree_cut(k), np.ones_like(level.mixture.strength))
-        sample_scores, bias = _log_probabilities(sample, plain)
-    item_scores = np.zeros((len(table.column), k))
-    item_scores[levels.sampled_items] = sample_scores
-    if len(sample) < len(table) and has_structure:
-        _, mixture = run_em(table, softmax(table.row_sums(item_scores) + bias, axis=1))
-        item_scores, bias = _log_probabilities(table, mixture)
-    components = _fill_empty_clusters(table, item_scores, bias)
-    label = np.argsort(order_by_size(components, table.weights))
-    items, known = table.items, table.is_observed
-    posterior = Posterior(items.column[known], items.name[known], item_scores[known], bias, label)
-    return posterior, label[components]
+@dataclass(frozen=True)
+class Scores:
+    """The log-probabilities of a table's items and of the components, rounded as in `Posterior`."""
+
+    table: EncodedTable
+    items: np.ndarray  # items by components
+    bias: np.ndarray
+
+    @classmethod
+    def of(cls, mixture: Mixture) -> Self:
+        bias = np.log((mixture.sizes + 1) / (mixture.sizes + 1).sum())
+        parts = (mixture.nominal.log_probabilities(), bias)
+        return cls(mixture.nominal.table, *(np.rint(x / SCORE_UNIT) * SCORE_UNIT for x in parts))
+
+    def of_rows(self) -> Callable[[Rows], np.ndarray]:
+        constant, differences = self.table.relative_to_implied(self.items)
+        return lambda rows: sum_by_row(rows, differences, constant + self.bias)
+
+    def winners(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's best component, and its score there."""
+        table, of_rows = self.table, self.of_rows()
+        components = np.empty(len(table), np.min_scalar_type(-len(self.bias)))
+        best = np.empty(len(table))
+
+        def work(piece: slice) -> None:
+            scores = of_rows(table.items.rows(piece))
+            components[piece] = own = scores.argmax(axis=1)
+            best[piece] = scores[np.arange(len(own)), own]
+
+        map_in_threads(work, table.pieces, "Labelling the rows")
+        return components, best
+
+    def refined(self, founders: np.ndarray | None = None) -> "Scores":
+        """After EM on all rows. The rows in `founders` start one more cluster."""
+        table, of_rows, k = self.table, self.of_rows(), len(self.bias)
+        memberships = empty_memberships(len(table), k + (founders is not None))
+
+        def start(piece: slice) -> np.ndarray:
+            rows = table.items.rows(piece)
+            scores = of_rows(rows)
+            nothing = np.zeros_like(scores)
+            own, _ = softmax(scores, nothing[0], nothing, MAX_EXP_DEPTH, np.zeros(k, bool))
+            if founders is not None:
+                is_founder = np.isin(np.arange(piece.start, piece.stop), founders)[:, None]
+                own = np.hstack([own * ~is_founder, is_founder])
+            memberships[piece] = own
+            return table.piece_sums(piece, rows, own)
+
+        sums = np.asarray(sum(stream_from_threads(start, table.pieces, "Refining")))
+        return Scores.of(run_em(table, memberships, sums))
 
 
-def _log_probabilities(table: EncodedTable, mixture: Mixture) -> tuple[np.ndarray, np.ndarray]:
-    counts = mixture.counts + mixture.pseudo_counts(table)[:, None]
-    item_scores = np.log(counts) - mixture.log_totals(table)
-    bias = np.log((mixture.sizes + 1) / (mixture.sizes + 1).sum())
-    return np.rint(item_scores / SCORE_UNIT) * SCORE_UNIT, np.rint(bias / SCORE_UNIT) * SCORE_UNIT
+def sample_scores(search: Search, k: int) -> tuple[Scores, bool]:
+    """The fit at k on the sample, and whether it beats one cluster."""
+    fit, table = search.fit_at(k), search.sample.table
+    scores, has_structure = Scores.of(fit.mixture), fit.evidence > 0
+    if not has_structure and len(np.unique(scores.winners()[0])) < k:
+        # With nothing to find, EM fades into one cluster. The plain cut is more use.
+        weakest = Prior.of(table, np.ones(table.n_columns), table.weights.sum())
+        scores = Scores.of(m_step(table, table.sums(search.tree_cut(k)), weakest))
+    return scores, has_structure
 
 
-def _fill_empty_clusters(
-    table: EncodedTable, item_scores: np.ndarray, bias: np.ndarray
-) -> np.ndarray:
+def whole_scores(table: EncodedTable, search: Search, k: int) -> Scores:
+    """The fit at k, carried from the sample to all rows."""
+    found, has_structure = sample_scores(search, k)
+    scores = Scores(table, np.zeros((len(table.column), k)), found.bias)
+    scores.items[search.sample.held] = found.items
+    return scores.refined() if has_structure and len(found.table) < len(table) else scores
+
+
+def to_posterior(
+    scores: Scores, components: np.ndarray, best: np.ndarray
+) -> tuple[Posterior, np.ndarray]:
+    """A posterior that gives each label to some row, and the labels, from `scores.winners()`."""
+    _fill_empty_clusters(scores, components, best)
+    items, known = scores.table.items, scores.table.is_observed
+    label = np.argsort(order_by_size(components, scores.table.weights))
+    posterior = Posterior(
+        items.column[known], items.name[known], scores.items[known], scores.bias, label
+    )
+    return posterior, label.astype(components.dtype)[components]
+
+
+def _fill_empty_clusters(scores: Scores, components: np.ndarray, best: np.ndarray) -> None:
     """Rewrite a component that wins no row so that it wins just one: the row it comes closest to.
 
     That row then scores 1, above any log-probability, and every other row far below its own.
     """
-    scores = table.row_sums(item_scores) + bias
-    components, best = scores.argmax(axis=1), scores.max(axis=1)
-    steep = np.ceil(64 - 2 * best.min())
-    for empty in np.setdiff1d(np.arange(len(bias)), components):
+    table, steep = scores.table, np.ceil(64 - 2 * best.min())
+    for empty in np.flatnonzero(np.bincount(components, minlength=len(scores.bias)) == 0):
         can_leave = np.bincount(components)[components] > 1
-        row = np.argmax(np.where(can_leave, scores[:, empty] - best, -np.inf))
+        own = table.row_sums(scores.items[:, [empty]])[:, 0] + scores.bias[empty]
+        row = np.argmax(np.where(can_leave, own - best, -np.inf))
         holds = table.counts((np.arange(len(table)) == row)[:, None])[:, 0] > 0
-        item_scores[:, empty] = np.where(holds, steep, -steep) * table.is_observed
-        bias[empty] = 1 - steep * holds.sum()
+        scores.items[:, empty] = np.where(holds, steep, -steep) * table.is_observed
+        scores.bias[empty] = 1 - steep * holds.sum()
         components[row] = empty
-    return components

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from habos_core.encoding.inputs import Table
-from habos_core.encoding.items import to_items
-from habos_core.runtime.threads import row_ranges
+from habos_core.encoding.items import binary_matrix, to_items
+from habos_core.runtime.threads import row_slices
 
 # Scores are multiples of this, so their sums are exact in any order of the columns.
 SCORE_UNIT = 2.0**-20
@@ -50,12 +50,12 @@ class Posterior:
         if items.unlisted_is_zero:
             per_item -= known[self._find(items.column, np.full(len(place), "0", object))]
             bias = bias + self.item_scores[self.name == "0"].sum(axis=0)
-        step = 1 + CELLS_PER_BLOCK // (len(bias) + items.matrix.nnz // items.n_rows)
-        for first, last in row_ranges(items.n_rows, step):
-            block = items.matrix[first:last]
-            unseen = items.column[block.indices[is_unseen[block.indices]]]
-            counts = np.bincount(unseen, minlength=items.n_columns)
-            yield Assignment(*self._normalise(block @ per_item + bias), counts)
+        step = 1 + CELLS_PER_BLOCK // (len(bias) + len(items.ids) // max(items.n_rows, 1))
+        for piece in row_slices(items.n_rows, step):
+            indptr, ids = items.rows(piece)
+            unseen = items.column[ids[is_unseen[ids]] if is_unseen.any() else ids[:0]]
+            scores = binary_matrix(ids, indptr, len(place)) @ per_item + bias
+            yield Assignment(*self._normalise(scores), np.bincount(unseen, None, items.n_columns))
 
     def _normalise(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         rows, winner = np.arange(len(scores)), scores.argmax(axis=1)

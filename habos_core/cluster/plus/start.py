@@ -3,11 +3,13 @@
 import numpy as np
 
 from habos_core.cluster.plus.table import EncodedTable
-from habos_core.runtime.kernel import kernel
+from habos_core.runtime.blocks import LANES, first_at_most, lane_of, load, spread, zero_blocks
+from habos_core.runtime.kernel import inlined, kernel
 
 COMPONENTS = 24
 SPARE_COMPONENTS = 8
 POWER_STEPS = 8
+WIDE = 2 * LANES  # the lanes of a block of single floats
 
 
 def principal_components(table: EncodedTable) -> np.ndarray:
@@ -37,54 +39,79 @@ def ward_tree(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The merged nodes, lowest first. Unlike scipy's, this takes weights and no n x n matrix."""
     n = len(points)
     children, costs = np.empty((n - 1, 2), np.int64), np.zeros(2 * n - 1)
-    centres, chain = np.array(points.T, np.float32, order="C"), np.empty(n + 1, np.int64)
-    _chain(centres, weights.copy(), np.arange(n), chain, np.empty(n, np.float32), children, costs)
+    blocks, axes = -(-n // WIDE), points.shape[1]
+    centres = zero_blocks(blocks, axes, np.float32).reshape(blocks, axes, WIDE)
+    centres[np.arange(n) // WIDE, :, np.arange(n) % WIDE] = points
+    chain, own = np.empty(n + 1, np.int64), np.empty(axes, np.float32)
+    _chain(centres, weights.copy(), weights.min(), np.arange(n), chain, own, children, costs)
     order = np.argsort(costs[n:], kind="stable")
     return np.concatenate([np.arange(n), n + np.argsort(order)])[children[order]]
+
+
+@inlined
+def _nearest(
+    centres: np.ndarray, size: np.ndarray, least: float, chain: np.ndarray, own: np.ndarray
+) -> tuple[float, int]:
+    """The cheapest partner of the chain's tip: |a| |b| / (|a| + |b|) * squared distance."""
+    tip, previous = chain[-1], chain[-2] if len(chain) > 1 else -1
+    for axis in range(len(own)):
+        own[axis] = centres[tip // WIDE, axis, tip % WIDE]
+    # No partner is lighter than `least`, so most blocks are ruled out by distance alone.
+    reach = 1.000001 * (size[tip] + least) / (size[tip] * least)
+    best, nearest = np.inf, tip
+    for first in range(0, len(size), WIDE):
+        squares = spread(np.float32(0))
+        for axis in range(len(own)):
+            gaps = load(centres, first * len(own) + axis * WIDE) - own[axis]
+            squares = squares + gaps * gaps
+        hopeful = first + first_at_most(squares, spread(np.float32(best * reach)))
+        for other in range(hopeful, min(first + WIDE, len(size))):
+            factor = size[tip] * size[other] / (size[tip] + size[other])
+            cost = lane_of(squares, other - first) * factor
+            if cost < best or (cost == best and other == previous):
+                is_behind = False  # rounding must not lead the chain back into itself
+                for link in range(len(chain)):
+                    is_behind |= chain[link] == other
+                if other == previous or not is_behind:
+                    best, nearest = cost, other
+    return best, nearest
 
 
 @kernel
 def _chain(
     centres: np.ndarray,
     size: np.ndarray,
+    least: float,
     node: np.ndarray,
     chain: np.ndarray,
-    squares: np.ndarray,
+    own: np.ndarray,
     children: np.ndarray,
     costs: np.ndarray,
 ) -> None:
-    """The nearest-neighbour chain, with the live clusters packed at the front."""
+    """The nearest-neighbour chain, with the live clusters packed at the front.
+
+    `centres` is blocks by axes by the clusters of a block.
+    """
     n = live = len(size)
     length = 0
     while live > 1:
         if length == 0:
             chain[0], length = 0, 1
         tip = chain[length - 1]
-        squares[:live] = 0
-        for axis in range(len(centres)):
-            along, own = centres[axis], centres[axis, tip]
-            for other in range(live):
-                squares[other] += (along[other] - own) * (along[other] - own)
-        for link in range(length):  # rounding must not lead the chain back into itself
-            if link != length - 2:
-                squares[chain[link]] = np.inf
-        best, nearest = np.inf, tip
-        for other in range(live):
-            cost = squares[other] * (size[tip] * size[other] / (size[tip] + size[other]))
-            if cost < best or (cost == best and length > 1 and other == chain[length - 2]):
-                best, nearest = cost, other
+        best, nearest = _nearest(centres, size[:live], least, chain[:length], own)
         if length == 1 or nearest != chain[length - 2]:
             chain[length] = nearest
             length += 1
             continue
         kept, gone, union = min(tip, nearest), max(tip, nearest), 2 * n - live
         children[union - n, 0], children[union - n, 1] = node[kept], node[gone]
-        costs[union] = max(best, costs[node[kept]], costs[node[gone]])
+        costs[union] = max(best, max(costs[node[kept]], costs[node[gone]]))
         live, length = live - 1, length - 2
         pull = size[gone] / (size[kept] + size[gone])
-        for axis in range(len(centres)):
-            centres[axis, kept] += pull * (centres[axis, gone] - centres[axis, kept])
-            centres[axis, gone] = centres[axis, live]
+        for axis in range(len(own)):
+            one, other = (kept // WIDE, axis, kept % WIDE), (gone // WIDE, axis, gone % WIDE)
+            centres[one] += pull * (centres[other] - centres[one])
+            centres[other] = centres[live // WIDE, axis, live % WIDE]
         size[kept], node[kept] = size[kept] + size[gone], union
         size[gone], node[gone] = size[live], node[live]
         for link in range(length):

@@ -1,19 +1,18 @@
 """The table as HABOS+ sees it: distinct rows and items, both in canonical order."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from habos_core.encoding.canonical import order_by_hash, structure_hashes
-from habos_core.encoding.distinct import DistinctRows, collapse
-from habos_core.encoding.items import Items, binary_matrix
+from habos_core.cluster.plus.sums import sum_by_item, sum_by_row
+from habos_core.encoding.items import Items, Rows, index_type
+from habos_core.runtime.threads import row_slices, stream_from_threads
 
-# A category that more than this share of the distinct rows holds is implied rather than stored.
-IMPLIED_SHARE = 0.8
+# A piece's memberships should fit in the CPU's cache, unless the items' counts outweigh them.
+ROWS_PER_PIECE = 16_000
 
 
 @dataclass(frozen=True)
@@ -32,40 +31,60 @@ class EncodedTable:
         return len(self.weights)
 
     @cached_property
-    def stored(self) -> sparse.csr_array:
-        return self.items.matrix.astype(float)
-
-    @cached_property
     def column(self) -> np.ndarray:
         """Each item's column, numbered by first item so that the table's own order is lost."""
         return pd.factorize(self.items.column)[0]
+
+    @cached_property
+    def n_columns(self) -> int:
+        return int(self.column.max(initial=-1)) + 1
 
     @cached_property
     def is_observed(self) -> np.ndarray:
         return ~self.items.is_missing
 
     @cached_property
+    def implied(self) -> np.ndarray:
+        return np.flatnonzero(self.is_implied)
+
+    @cached_property
     def shares(self) -> np.ndarray:
         """Each category's share of its column's observed cells; 0 for the missing item."""
-        counts = self.counts(np.ones((len(self), 1)))
+        counts = self.counts(np.broadcast_to(1.0, (len(self), 1)))
         return (counts / np.maximum(self.column_sums(counts), 1e-300)[self.column])[:, 0]
 
     @cached_property
-    def _by_column(self) -> sparse.csr_array:
-        count = len(self.column)
-        columns = binary_matrix(self.column, np.arange(count + 1), self.column.max(initial=-1) + 1)
-        return columns.T.tocsr().astype(float)
+    def pieces(self) -> list[slice]:
+        """Runs of rows for threads. They depend on the table alone, and so does every sum."""
+        return row_slices(len(self), max(ROWS_PER_PIECE, len(self.column) // 4))
+
+    @cached_property
+    def _by_column(self) -> Rows:
+        ends = np.cumsum(np.bincount(self.column + 1, minlength=1))
+        return Rows(ends, np.argsort(self.column, kind="stable").astype(np.uint32))
 
     def column_sums(self, per_item: np.ndarray) -> np.ndarray:
-        return self._by_column @ per_item
+        return sum_by_row(self._by_column, per_item)
+
+    def piece_sums(self, piece: slice, rows: Rows, memberships: np.ndarray) -> np.ndarray:
+        """What a piece adds to the counts of the stored items and, last, to the sizes."""
+        return sum_by_item(rows, self.weights[piece], memberships, len(self.column))
+
+    def sums(self, memberships: np.ndarray) -> np.ndarray:
+        def work(piece: slice) -> np.ndarray:
+            return self.piece_sums(piece, self.items.rows(piece), memberships[piece])
+
+        return np.asarray(sum(stream_from_threads(work, self.pieces, "Counting")))
+
+    def counts_from(self, sums: np.ndarray) -> np.ndarray:
+        counts = sums[:-1] * self.is_observed[:, None]
+        if len(self.implied):
+            counts[self.implied] = sums[-1] - self.column_sums(sums[:-1])[self.column[self.implied]]
+        return counts
 
     def counts(self, memberships: np.ndarray) -> np.ndarray:
         """Items by clusters: the weight of the members that hold the category."""
-        weighted = memberships * self.weights[:, None]
-        counts = self.stored.T @ weighted
-        elsewhere = self.column_sums(counts)[self.column[self.is_implied]]
-        counts[self.is_implied] = weighted.sum(axis=0) - elsewhere
-        return counts * self.is_observed[:, None]
+        return self.counts_from(self.sums(memberships))
 
     def relative_to_implied(self, per_item: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A row's sum over all its items is the first, plus the second over its stored items."""
@@ -74,76 +93,53 @@ class EncodedTable:
 
     def row_sums(self, per_item: np.ndarray) -> np.ndarray:
         constant, differences = self.relative_to_implied(per_item)
-        return self.stored @ differences + constant
+        blocks = map(self.items.rows, self.pieces)
+        return np.concatenate([sum_by_row(rows, differences, constant) for rows in blocks])
 
-    def sample(self, size: int) -> tuple[Self, np.ndarray]:
-        """About `size` rows, by weight, taken at even steps along a fixed shuffle of the rows.
-
-        Rows heavier than the step are all kept, and weights are rescaled to count sampled rows.
-        Also returns which items the sample holds.
-        """
-        if len(self) <= size:
-            return self, np.ones(len(self.is_implied), bool)
-        falling = np.sort(self.weights)[::-1]
-        steps = np.cumsum(falling[::-1])[::-1][:size] / np.arange(size, 0, -1)
-        step = steps[np.argmax(falling[:size] <= steps)]
-        # A symmetric table is in text order, where even steps would invent a pattern.
-        order = np.random.default_rng(0).permutation(len(self))
-        reached = np.floor(np.cumsum(np.minimum(self.weights[order] / step, 1)) + 0.5)
-        rows = np.sort(order[np.diff(reached, prepend=0) > 0])
+    def take(self, rows: np.ndarray, weights: np.ndarray) -> tuple[Self, np.ndarray]:
+        """These rows, each with its items in order, and which of the items they keep."""
         items = self.items.take(rows)
         held = self.is_implied | (items.rows_per_item() > 0)
-        weights = np.maximum(self.weights[rows], step) / max(step, 1)
-        return type(self)(items.keep(held), weights, self.is_implied[held]), held
+        items = items.keep(held)
+        in_order = items.with_matrix(items.matrix.tocsc().tocsr())
+        return type(self)(in_order, weights, self.is_implied[held]), held
+
+    def keep(self, wanted: np.ndarray) -> Self:
+        """The table with these items only, which must make up whole columns."""
+        return type(self)(self.items.keep(wanted), self.weights, self.is_implied[wanted])
 
 
-def encode_table(items: Items, weights: np.ndarray) -> tuple[EncodedTable, np.ndarray]:
-    """The cells of the columns that vary, and each row's position among the distinct rows."""
-    observed = ~items.is_missing
-    categories = np.bincount(items.column, observed, items.n_columns)
-    if items.unlisted_is_zero:
-        categories += np.bincount(items.column, items.rows_per_item(), items.n_columns) < len(
-            weights
-        )
-    rows = collapse(items.keep(categories[items.column] > 1), weights)
-    items, is_implied = _imply_common_categories(rows.items)
-    rows = replace(rows, items=items)
-    row_hash, item_hash = structure_hashes(rows, items.is_missing + 2 * is_implied)
-    by_text = pd.factorize(items.name, sort=True)[0]
-    order = np.lexsort((by_text, items.column, item_hash))
-    matrix = binary_matrix(np.argsort(order)[items.matrix.indices], items.matrix.indptr, len(order))
-    matrix.sort_indices()
-    items = replace(items, matrix=matrix, column=items.column[order], name=items.name[order])
-    rows = DistinctRows(items, rows.weights, rows.position)
-    rows = rows.reorder(order_by_hash(rows, row_hash))
-    return EncodedTable(rows.items, rows.weights, is_implied[order]), rows.position
+class Sample(NamedTuple):
+    table: EncodedTable
+    rows: np.ndarray  # of the whole table
+    held: np.ndarray  # for each item of the whole table, whether the sample has it
 
 
-def _imply_common_categories(items: Items) -> tuple[Items, np.ndarray]:
-    holders, most = items.rows_per_item(), IMPLIED_SHARE * items.n_rows
-    if items.unlisted_is_zero:
-        items, holders = _with_zero_items(items, holders, most)
-    is_implied = (holders > most) & ~items.is_missing
-    if is_implied.any():
-        kept = items.matrix[:, ~is_implied]
-        ids = np.flatnonzero(~is_implied)[kept.indices]
-        items = replace(items, matrix=binary_matrix(ids, kept.indptr, len(holders)))
-    return items, is_implied
+def draw_sample(table: EncodedTable, size: int) -> Sample:
+    """About `size` rows, by weight, taken at even steps along a fixed shuffle of the rows.
+
+    Rows heavier than the step are all kept, and weights are rescaled to count sampled rows.
+    """
+    rows, weights = np.arange(min(len(table), size)), table.weights
+    if len(table) > size:
+        step = _sampling_step(weights, size)
+        # A symmetric table is in text order, where even steps would invent a pattern.
+        order = np.arange(len(table), dtype=index_type(len(table)))
+        np.random.default_rng(0).shuffle(order)
+        reached = weights[order]
+        reached /= step
+        np.cumsum(np.minimum(reached, 1, out=reached), out=reached)
+        reached += 0.5
+        np.floor(reached, out=reached)
+        rows = np.sort(order[np.r_[reached[0] > 0, reached[1:] > reached[:-1]]])
+        weights = np.maximum(weights[rows], step) / max(step, 1)
+    sample, held = table.take(rows, weights)
+    return Sample(sample, rows, held)
 
 
-def _with_zero_items(items: Items, holders: np.ndarray, most: float) -> tuple[Items, np.ndarray]:
-    """Give zeros an item, and write it out in the columns where it is too rare to be implied."""
-    users = np.bincount(items.column, holders, items.n_columns)
-    columns = np.flatnonzero((users > 0) & (users < items.n_rows))
-    zeros = items.n_rows - users[columns]
-    written = np.flatnonzero(zeros <= most)
-    is_zero = sparse.csr_array(items.used_columns()[:, columns[written]].toarray() == 0)
-    added = binary_matrix(written[is_zero.indices], is_zero.indptr, len(columns))
-    complete = Items(
-        matrix=sparse.hstack([items.matrix, added], format="csr"),
-        column=np.concatenate([items.column, columns]),
-        name=np.concatenate([items.name, np.full(len(columns), "0", object)]),
-        n_columns=items.n_columns,
-        unlisted_is_zero=False,
-    )
-    return complete, np.concatenate([holders, zeros])
+def _sampling_step(weights: np.ndarray, size: int) -> float:
+    """The weight that each sampled row stands for, once the heavier rows are all taken."""
+    rising = np.sort(weights)
+    heaviest = rising[::-1][:size].copy()
+    steps = np.cumsum(rising, out=rising)[::-1][:size] / np.arange(size, 0, -1)
+    return float(steps[np.argmax(heaviest <= steps)])

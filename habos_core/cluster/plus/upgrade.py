@@ -1,0 +1,25 @@
+"""Converts the state of a HABOSPlus that version 0.1 pickled."""
+
+from typing import Any
+
+import numpy as np
+
+from habos_core.cluster.labels import with_left_out_rows
+from habos_core.cluster.plus.search import Search
+from habos_core.cluster.plus.table import EncodedTable, draw_sample
+from habos_core.encoding.items import Items
+
+
+def upgrade_state(state: dict[str, Any]) -> dict[str, Any]:
+    """The labels, scores and posterior stay. Fits at other k are made anew when asked for."""
+    if "_cells" not in state:
+        return state
+    cells, old_search = state.pop("_cells"), state.pop("_levels")
+    old, matrix = cells.items, vars(cells.items)["matrix"]
+    ids = matrix.indices.astype(np.uint32)
+    items = Items(matrix.indptr, ids, old.column, old.name, old.n_columns, old.unlisted_is_zero)
+    table, top = EncodedTable(items, cells.weights, cells.is_implied), len(state["scores_"])
+    size = len(table) if old_search.sample is cells else max(4000, 4 * top)
+    state["_position"] = with_left_out_rows(state["_position"], state.pop("_weights"))
+    state["_posterior"] = state.pop("_classifier")
+    return state | {"_table": table, "_top": top, "_search": Search(draw_sample(table, size), top)}
