@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -39,11 +40,12 @@ class Cells:
             values = as_texts([category_text(value) for value in values.to_pylist()])
         return cls(indices.to_numpy().astype(code_type(len(values))), values, declared)
 
-    @classmethod
-    def joined(cls, parts: Sequence["Cells"]) -> Self:
+    @staticmethod
+    def joined(parts: Sequence["Cells"]) -> "Cells":
         """One below the other, with each value once and none unused, bar the points of a scale."""
         declared = next((part.declared for part in parts if part.declared), None)
-        parts = parts if declared == "ordinal" else [part.compact() for part in parts]
+        if declared != "ordinal":  # each batch of a Parquet file may bring all of its values
+            parts = [own.compact() if len(own.values) > len(own.codes) else own for own in parts]
         own = [part.values for part in parts]
         if len({values.type for values in own}) > 1:
             is_numeric = all(part.is_numeric for part in parts)
@@ -56,9 +58,13 @@ class Cells:
         if len(values) <= FEW_VALUES and (declared not in CATEGORICAL or _is_number(values.type)):
             order = pc.sort_indices(values)
             values, places = values.take(order), np.argsort(order.to_numpy())[places]
-        pieces = np.split(places.astype(code_type(len(values))), np.cumsum([*map(len, own)])[:-1])
-        codes = [part.recoded(piece) for part, piece in zip(parts, pieces, strict=True)]
-        return cls(np.concatenate(codes), values, declared)
+        places, spans = (
+            places.astype(code_type(len(values))),
+            pairwise([0, *accumulate(map(len, own))]),
+        )
+        codes = [part.spread(places[a:b], -1) for part, (a, b) in zip(parts, spans, strict=True)]
+        whole = Cells(np.concatenate(codes), values, declared)
+        return whole if declared == "ordinal" else whole.compact()
 
     def __getitem__(self, rows: Any) -> Self:
         return replace(self, codes=self.codes[rows])
@@ -89,7 +95,7 @@ class Cells:
 
     def spread(self, of_value: np.ndarray, nothing: Any) -> np.ndarray:
         """For each row, what `of_value` holds for its value."""
-        return np.append(of_value, np.array(nothing, of_value.dtype)).take(self.codes)
+        return np.concatenate([of_value, np.array([nothing], of_value.dtype)]).take(self.codes)
 
     def recoded(self, places: np.ndarray) -> np.ndarray:
         if places.dtype == self.codes.dtype and np.array_equal(places, np.arange(len(places))):

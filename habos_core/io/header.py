@@ -143,8 +143,9 @@ class _Judge:
             counts = Counter(text for text in column if text not in NO_ANSWER)
             if key in NO_ANSWER or not counts:
                 continue
-            figures = sum(count for text, count in counts.items() if _is_figure(text))
-            is_numeric = figures > counts.total() / 2
+            usual = dict(counts.most_common(100))
+            figures = sum(count for text, count in usual.items() if _is_figure(text))
+            is_numeric = figures > sum(usual.values()) / 2
             repeats = sum(count == 1 for count in counts.values()) < 0.1 * counts.total()
             if key in counts or (is_numeric and not repeats and _is_figure(key)):
                 is_tick = len(counts) == 1 and counts.total() < len(body)

@@ -53,7 +53,8 @@ def _set_aside(own: Evidence) -> Guess | None:
     if (is_id or SERIAL_NAME.search(own.name)) and share > 0.8 and own.answers > 2:
         return "identifier", "its name, and nearly all distinct"
     if own.has_categories:
-        return None
+        is_unique = is_many and share > 0.9 and own.cells.declared != "ordinal"
+        return ("identifier", "nearly all distinct") if is_unique else None
     if is_id and is_many and (share > 0.05 or distinct > MAX_CODES):
         return "identifier", "its name, though it repeats"
     if (is_many or share > 0.5) and own.share_matching(DATE) >= 0.8:
@@ -92,5 +93,6 @@ def _kind_of_numbers(own: Evidence, is_chosen: bool) -> Guess | None:
 
 
 def _wordiness(own: Evidence) -> float:
-    spaces, lengths = pc.count_substring(own.texts, " "), pc.utf8_length(own.texts)
+    texts = pc.utf8_trim_whitespace(own.texts)
+    spaces, lengths = pc.count_substring(texts, " "), pc.utf8_length(texts)
     return float(pc.mean(spaces).as_py() + pc.mean(lengths).as_py() / 10)

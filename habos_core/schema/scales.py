@@ -12,6 +12,7 @@ from habos_core.schema.wordings import is_off_scale, ranks_of
 
 MIN_POINTS, MAX_POINTS, MAX_LEVELS = 3, 11, 16
 MIN_SHARING = 3  # one column of 1 to 5 may as well be regions
+MAX_STRAYS = 0.02  # the share of a scale's cells that may be slips of the hand
 NO_ANSWER_CODE = re.compile(
     r"-([1-9]|66|77|88|9[5-9]|9{3,})|[89]|77|88|9[6-9]|7{3,}|8{3,}|9{2,}[789]"
 )
@@ -27,8 +28,7 @@ class Scale(NamedTuple):
 def find_scales(columns: list[Evidence]) -> dict[str, Scale]:
     columns = [own for own in columns if own.is_few and own.n_distinct <= MAX_LEVELS]
     numbers = [own for own in columns if own.cells.declared in (None, "measurement")]
-    scales = _shared_runs(numbers)
-    return scales | _worded([own for own in columns if own.name not in scales])
+    return _shared_runs(numbers) | _worded(columns)
 
 
 def told_scale(own: Evidence, order: list[str] | None) -> Scale:
@@ -88,30 +88,37 @@ def _without_codes(values: set[int]) -> list[int]:
     return sorted(value for value in values if low <= value <= high)
 
 
+def _whole_numbers(own: Evidence) -> set[int]:
+    """None at all, unless the column holds little else than they and "don't know"."""
+    numbers = [level for level in own.levels if _are_plain([level])]
+    if numbers and (strays := {*_points(own)} - {*numbers}):
+        is_stray = [level in strays for level in own.level_of_value]
+        numbers = numbers if own.cells.counts[is_stray].sum() <= MAX_STRAYS * own.answers else []
+    return {*map(int, numbers)}
+
+
 def _shared_runs(columns: list[Evidence]) -> dict[str, Scale]:
     """Whole numbers up to the same top in several columns, and in the others of their question."""
-    values = {own.name: {*map(int, _points(own))} for own in columns if _are_plain(_points(own))}
+    values = {own.name: _whole_numbers(own) for own in columns}
+    stems = {name: stem_of(name) for name in values}
     of_stem: defaultdict[str, set[int]] = defaultdict(set)
-    for name in values:
-        of_stem[stem_of(name)] |= values[name]
+    for name, stem in stems.items():
+        of_stem[stem] |= values[name]
     by_top: defaultdict[int, list[str]] = defaultdict(list)
-    for name in values:
-        shared = set(_without_codes(of_stem[stem_of(name)]))
-        values[name] = {*_without_codes(values[name])} | (
-            values[name] & shared if len(shared) <= MAX_POINTS else set()
-        )
-        if len(values[name]) >= MIN_POINTS and max(values[name]) < MAX_POINTS:
-            by_top[max(values[name])].append(name)
+    for name, stem in stems.items():
+        # A 9 with no 8 below it is a point if the question's other columns have an 8.
+        shared = of_stem[stem] if len(of_stem[stem]) <= MAX_LEVELS else values[name]
+        own = values[name] = values[name] & {*_without_codes(shared)}
+        if len(own) >= MIN_POINTS and max(own) < MAX_POINTS and min(own) >= -max(own):
+            by_top[max(own)].append(name)
     runs: dict[str, range] = {}
-    for top, names in by_top.items():
+    for top, names in sorted(by_top.items()):
         bottom = min(min(values[name]) for name in names)
-        if len(names) >= MIN_SHARING and bottom in (0, 1, -top) and top - bottom < MAX_POINTS:
-            runs |= dict.fromkeys(names, range(bottom, top + 1))
-    run_of_stem = {
-        stem_of(name): run for name, run in sorted(runs.items(), key=lambda r: len(r[1]))
-    }
+        if len(names) >= MIN_SHARING and top - bottom < MAX_POINTS:
+            runs |= dict.fromkeys(names, range(min(bottom, 1), top + 1))
+    run_of_stem = {stems[name]: run for name, run in runs.items()}
     for name, own in values.items():
-        run = run_of_stem.get(stem_of(name), range(0))
+        run = run_of_stem.get(stems[name], range(0))
         if name not in runs and len(own) >= MIN_POINTS and own <= set(run):
             runs[name] = run
     return {

@@ -74,11 +74,11 @@ class Spelling(BaseModel):
 
 def decimal_mark(column: str, figures: pa.Array, separator: str | None) -> Decimal:
     """From a number that can be read one way only; failing that, from the file's separator."""
-    is_plain = matches(figures, r"-?\d+(?:[.,]\d+)?") & ~matches(figures, _ONE_GROUP)
-    plain = figures.filter(is_plain)
+    is_plain, is_doubtful = matches(figures, r"-?\d+(?:[.,]\d+)?"), matches(figures, _ONE_GROUP)
+    plain = figures.filter(is_plain & ~is_doubtful)
     marks = {mark for mark in ".," if matches(plain, rf"-?\d+[{mark}]\d+").any()}
-    doubtful = []
-    for text in sorted(map(_without_unit, figures.filter(~is_plain).to_pylist())):
+    doubtful = figures.filter(is_doubtful).to_pylist()
+    for text in map(_without_unit, figures.filter(~is_plain).to_pylist()):
         grouped = GROUPED.fullmatch(text)
         if not grouped:
             marks |= {mark for mark in ".," if text.count(mark) == 1}
@@ -89,6 +89,7 @@ def decimal_mark(column: str, figures: pa.Array, separator: str | None) -> Decim
             doubtful.append(text)
     if marks and (len(marks) == 1 or not doubtful):
         return "," if "," in marks else "."
+    doubtful.sort()
     if not doubtful or separator in (None, ",") or ("." in doubtful[0] and separator != ";"):
         return "."
     if len(doubtful) == len(figures):  # either reading keeps their order

@@ -1,0 +1,165 @@
+"""Exports of survey tools, made up in each tool's manner, read with no options."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from reading import answers, applied, cells, prepared, said, saved
+
+pytestmark = pytest.mark.usefixtures("folder")
+ROWS, CROPS = 40, ["Beets", "Figs", "Kale", "Okra (red, green)", "Peas, in pods"]
+QUESTIONS = answers(ROWS)
+GROWS = np.random.default_rng(1).random((ROWS, len(CROPS))) < 0.5
+GROWS[~GROWS.any(axis=1), 0] = True
+TICKS = np.where(GROWS, "ticked", "not ticked").tolist()
+TIMES = pd.date_range("2031-03-01 08:00", periods=ROWS, freq="67min")
+SECONDS = np.arange(ROWS) * 7 % 900 + 60
+
+
+def boxes(names, marks, blank=""):
+    return pd.DataFrame(np.where(GROWS, marks, blank), columns=names)
+
+
+def lists(separator, end=""):
+    return [separator.join(np.array(CROPS)[row]) + end for row in GROWS]
+
+
+def export(bookkeeping, crops, *lines_below):
+    table = pd.concat([pd.DataFrame(bookkeeping), QUESTIONS, pd.DataFrame(crops)], axis=1)
+    below = [pd.DataFrame([line(table.columns)], columns=table.columns) for line in lines_below]
+    return pd.concat([*below, table]).to_csv(index=False)
+
+
+QUALTRICS = {
+    "StartDate": TIMES,
+    "Status": "IP Address",
+    "Progress": [100, 100, 100, 80] * 10,
+    "Duration (in seconds)": SECONDS,
+    "Finished": [True, True, True, False] * 10,
+    "ResponseId": [f"R_{i * 7919:x}" for i in range(ROWS)],
+    "RecipientEmail": "",
+    "LocationLatitude": SECONDS / 17,
+    "UserLanguage": ["EN", "DE"] * 20,
+}
+
+
+def asked(names):
+    return [f"About {name}?" for name in names]
+
+
+def import_ids(names):
+    return [json.dumps({"ImportId": name}) for name in names]
+
+
+def survey_monkey():
+    top = ["Respondent ID", "Collector ID", "Start Date", *QUESTIONS, "Crops?", "", "", "", ""]
+    ids = {"id": 7_100_000_000 + SECONDS, "collector": [41, 42] * 20, "start": TIMES}
+    below = ["", "", "", *["Response"] * 3, *CROPS]
+    rest = export(ids, boxes(CROPS, CROPS), lambda _: below).split("\n", 1)[1]
+    return ",".join(top) + "\n" + rest
+
+
+EXPORTS = {
+    "Qualtrics": export(QUALTRICS, {"Q4": lists(",")}, asked, import_ids).replace(
+        "s, in p", "s in p"
+    ),
+    "Qualtrics, a column an option": export(
+        QUALTRICS, boxes([f"Q4_{i}" for i in range(5)], CROPS), asked
+    ),
+    "SurveyMonkey": survey_monkey(),
+    "Google Forms": export(
+        {"Timestamp": TIMES.strftime("%Y/%m/%d %I:%M:%S %p GMT+1")}, {"Crops": lists(";")}
+    ),
+    "Google Sheets": export(
+        {"Timestamp": TIMES.strftime("%m/%d/%Y %H:%M:%S"), "Email Address": ""},
+        {"Crops": lists(", ")},
+    ),
+    "Microsoft Forms": export(
+        {
+            "ID": range(1, ROWS + 1),
+            "Start time": TIMES.strftime("%m/%d/%y %H:%M:%S"),
+            "Completion time": TIMES.strftime("%m/%d/%y %H:%M:%S"),
+            "Email": "anonymous",
+            "Name": "",
+            "Language": ["English", "Deutsch"] * 20,
+        },
+        {"Crops": lists(";", ";")},
+    ),
+    "LimeSurvey": export(
+        {
+            "id": range(1, ROWS + 1),
+            "submitdate": "1980-01-01 00:00:00",
+            "lastpage": [2, 3] * 20,
+            "startlanguage": "en",
+            "seed": SECONDS * 104_729,
+        },
+        boxes([f"Q4[SQ00{i}]" for i in range(5)], "Y").assign(interviewtime=SECONDS / 4),
+    ),
+    "REDCap": export(
+        {
+            "record_id": range(1, ROWS + 1),
+            "redcap_survey_identifier": "",
+            "garden_timestamp": TIMES,
+        },
+        boxes([f"crops___{i}" for i in range(5)], "ticked", "not ticked").assign(
+            garden_complete=[2, 0] * 20
+        ),
+    ),
+    "ones and blanks": export({"id": range(ROWS)}, boxes(CROPS, "1")),
+}
+
+
+@pytest.mark.parametrize("tool", EXPORTS)
+def test_an_export_gives_its_answers_and_nothing_else(tool):
+    fit = prepared(EXPORTS[tool])
+    assert fit.names[:3] == list(QUESTIONS) and cells(fit.features.iloc[:, :3]) == cells(QUESTIONS)
+    assert cells(fit.features.iloc[:, 3:]) == TICKS
+    assert len(set(fit.notes)) == len(fit.notes)
+
+
+@pytest.mark.parametrize("tool", EXPORTS)
+@pytest.mark.parametrize("rows", [1, 3])
+def test_a_few_new_respondents_are_read_alike(tool, rows):
+    fit = prepared(EXPORTS[tool])
+    (new,) = applied(fit, saved("\n".join(EXPORTS[tool].splitlines()[: rows - ROWS])))
+    assert cells(new.features) == cells(fit.features[:rows])
+
+
+def test_question_texts_label_the_columns():
+    fit = prepared(EXPORTS["Qualtrics"])
+    assert fit.schema.questions["shed"] == "About shed?" and fit.rows[0] == 4
+    assert fit.schema.questions["Q4: Kale"] == "About Q4?: Kale"
+    assert prepared(EXPORTS["SurveyMonkey"]).names[3:] == [f"Crops?: {crop}" for crop in CROPS]
+
+
+def test_each_decision_names_a_flag_that_overrides_it():
+    fit = prepared(content := EXPORTS["Qualtrics, a column an option"])
+    assert (
+        "(--header-lines)" in said(fit) and len(prepared(content, header_lines=1).rows) == ROWS + 1
+    )
+    told = prepared(content, categorical=["Finished", "Q4_0"])
+    assert "Finished" in told.names and told.features["Q4_0"].isna().sum() == (~GROWS[:, 0]).sum()
+
+
+def test_joined_exports_lose_every_header_line():
+    content = EXPORTS["Qualtrics"]
+    assert len(prepared(content + content).rows) == 2 * ROWS
+
+
+def test_a_respondent_who_refuses_everything_is_no_header():
+    table = answers(age=range(20, 60), income=range(100, 140))
+    table.iloc[0] = "refused"
+    assert len(prepared(table).rows) == 60
+
+
+def test_a_row_of_blanks_has_no_answers_though_it_ticks_nothing():
+    fit = prepared("id,a,b,c\n" + "".join(f"R{i},1,,yes\nS{i},,1,no\nT{i},,,\n" for i in range(9)))
+    assert fit.answers.tolist() == [2, 2, 0] * 9
+
+
+def test_ordinary_columns_are_no_bookkeeping():
+    table = answers(ROWS, status=["open", "shut"], duration=range(40, 80, 4), language=["en", "de"])
+    assert prepared(table).names == list(table)
+    table.insert(3, "timestamp", TIMES)
+    assert prepared(table).names == list(table.drop(columns="timestamp"))
