@@ -142,6 +142,21 @@ def test_each_decision_names_a_flag_that_overrides_it():
     assert "Finished" in told.names and told.features["Q4_0"].isna().sum() == (~GROWS[:, 0]).sum()
 
 
+def test_a_second_header_line_that_says_nothing_is_no_respondent():
+    fit = prepared(QUESTIONS.to_csv(index=False).replace("\n", "\nResponse,Response,Response\n", 1))
+    assert cells(fit.features) == cells(QUESTIONS) and not fit.schema.questions
+
+
+@pytest.mark.parametrize("rows", [1, 2, 5])
+def test_a_short_export_keeps_its_header_lines_apart(rows):
+    same = {f"panel_{i}": "a" for i in range(9)}
+    content = export(
+        QUALTRICS | same, {}, lambda names: [*asked(names[:9]), *names[9:]], import_ids
+    )
+    fit = prepared("\n".join(content.splitlines()[: 3 + rows]))
+    assert fit.rows.tolist() == list(range(4, 4 + rows))
+
+
 def test_joined_exports_lose_every_header_line():
     content = EXPORTS["Qualtrics"]
     assert len(prepared(content + content).rows) == 2 * ROWS
@@ -163,3 +178,5 @@ def test_ordinary_columns_are_no_bookkeeping():
     assert prepared(table).names == list(table)
     table.insert(3, "timestamp", TIMES)
     assert prepared(table).names == list(table.drop(columns="timestamp"))
+    trips = table.rename(columns={"timestamp": "start time"}).assign(**{"end time": TIMES})
+    assert {"status", "duration"} < {*prepared(trips).names}

@@ -135,6 +135,10 @@ def test_globs_and_ranges():
             "Moderately satisfied",
             "Extremely satisfied",
         ],
+        ["Very unfavorably", "Neither (neutral)", "Somewhat favorably", "Very favorably"],
+        ["Not at all closely", "Not too closely", "Fairly closely", "Very closely"],
+        ["Definitely not", "Probably not", "Maybe", "Probably yes", "Definitely yes"],
+        ["Much worse", "Worse", "About the same", "Better"],
         ["Never", "Rarely", "Sometimes", "Often", "Always"],
         ["Never", "Monthly", "Once a week", "A few times a week", "Daily"],
         ["Very poor", "Poor", "Fair", "Good", "Excellent"],
@@ -151,7 +155,8 @@ def test_a_worded_scale_is_put_in_order_without_dont_know(points):
 
 
 def test_a_scale_s_columns_share_their_points():
-    fit = prepared(answers(a=AGREEMENT, b=AGREEMENT[3:]))
+    fit = prepared(answers(a=AGREEMENT, b=AGREEMENT[3:], c=["yes", "maybe", "no"]))
+    assert fit.kinds["c"] == "ordinal" and fit.kinds["shed"] == "nominal"
     assert fit.features["b"].cat.categories.tolist() == AGREEMENT
 
 

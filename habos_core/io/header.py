@@ -18,6 +18,7 @@ Header = list[list[str]]
 
 ROWS_TO_JUDGE_BY, COLUMNS_TO_JUDGE_BY = 2000, 200
 MAX_TITLE_ROWS, MAX_HEADER_LINES, MIN_ROWS_TO_JUDGE = 50, 4, 20
+FILLERS = {"response", "open-ended response"}  # below a question that has no parts
 NO_ANSWER = {"", *map(fold, MISSING_MARKERS)}
 
 
@@ -108,7 +109,8 @@ def _names_and_questions(header: Header) -> tuple[list[str], list[str]]:
     spans = [last if part else own for own, last, part in zip(top, last_name, below, strict=True)]
     counts, has_gaps = Counter(spans), spans != list(top)
     names, questions = [], []
-    for span, part in zip(spans, below, strict=True):
+    for span, written in zip(spans, below, strict=True):
+        part = "" if written.casefold() in FILLERS else written
         is_shared = counts[span] > 1 and span and part
         names.append(f"{span}: {part}" if is_shared else span or part)
         questions.append("" if is_shared or has_gaps or part == names[-1] else part)
@@ -141,11 +143,13 @@ class _Judge:
             body = body[~is_copy]
         for key, column in zip(own, body.T, strict=True):
             counts = Counter(text for text in column if text not in NO_ANSWER)
+            if counts[key] == 1 and column[0] == key and not _is_figure(key) and len(body) > 1:
+                continue  # two header lines may agree
             if key in NO_ANSWER or not counts:
                 continue
             usual = dict(counts.most_common(100))
             figures = sum(count for text, count in usual.items() if _is_figure(text))
-            is_numeric = figures > sum(usual.values()) / 2
+            is_numeric = figures >= sum(usual.values()) / 2
             repeats = sum(count == 1 for count in counts.values()) < 0.1 * counts.total()
             if key in counts or (is_numeric and not repeats and _is_figure(key)):
                 is_tick = len(counts) == 1 and counts.total() < len(body)
@@ -213,7 +217,8 @@ class _Judge:
 
     def _goes_on_naming(self, row: int, start: int) -> bool:
         votes, own = self.votes(row), [key for key in self.keys[row] if key not in NO_ANSWER]
-        if row == start + 1 and row + 1 < len(self.keys) and self._spans(start):
+        is_second = row == start + 1 and row + 1 < len(self.keys)
+        if is_second and (self._spans(start) or FILLERS.intersection(own)):
             return 4 * votes["data"] <= votes["names"]
         # One who refuses every question gives the same word throughout.
         if 10 * (votes["data"] + votes["ticks"]) > votes["names"] or len(set(own)) <= len(own) / 2:

@@ -11,16 +11,17 @@ from habos_core.schema.evidence import Evidence
 # Names are compared in lower case, without spaces and punctuation.
 TELLING = re.compile(
     r"timestamp|(response|collector|submission)(id|set|type|time)|ipaddr(ess)?|durationinseconds"
-    r"|(recorded|submit)date|date(submitted|stamp|lastaction)|(completion|lastmodified|interview)time"
+    r"|(recorded|submit)date(utc)?|date(submitted|stamp|lastaction)|(completion|lastmodified|interview)time"
     r"|recipient(firstname|lastname|email)|external(data)?reference|distributionchannel|lastpage"
-    r"|(user|start)language|location(latitude|longitude|accuracy)|customdata\d*|ref(errer)?url"
+    r"|startlanguage|location(latitude|longitude|accuracy)|customdata\d*|ref(errer)?url"
     r"|(redcap)?survey(identifier|timestamp)|redcap[a-z]+|q(recaptcha|relevantid|ballotbox).*"
-    r"|.*(firstclick|lastclick|pagesubmit|clickcount|displayorder)|(group|question)time.+"
+    r"|.*(firstclick|lastclick|pagesubmit|clickcount|(displayorder|metainfo).*)"
+    r"|(group|question)time.+|networkid|submittedat"
 )
-# Any table may have these, so they count only in a row with a telling name or a time of day.
+# Any table may have these, so they count only beside telling names.
 DOUBTFUL = re.compile(
-    r"(start|end)(ed)?(date|time)?|date(started|created|modified)?|status|progress|finished|seed"
-    r"|duration|(total)?time(taken)?|token|language|(first|last|user)?name|email(address)?|id"
+    r"(start|end)(ed)?(date|time)?(utc)?|date(started|created|modified)?|status|progress|finished|seed"
+    r"|duration|(total)?time(taken)?|token|(user)?language|(first|last|user)?name|email(address)?|id"
     r"|(respondent|record)id|eventname|repeat(instrument|instance)|(total)?(points|score)"
     r"|(quiz)?feedback|uuid|index|version"
 )
@@ -34,11 +35,13 @@ def find_bookkeeping(columns: list[Evidence]) -> list[str]:
     for is_candidate, group in groupby(
         columns, lambda own: _is(TELLING, own) or _is(DOUBTFUL, own)
     ):
-        run = list(group)
-        if is_candidate and any(_is(TELLING, own) or _holds_times(own) for own in run):
+        run = list(group) if is_candidate else []
+        if telling := [own for own in run if _is(TELLING, own)]:
             # A timestamp alone vouches for little: logs have one, and their status is data.
-            is_export = sum(_is(TELLING, own) or _holds_times(own) for own in run) > 1
-            found += [own.name for own in run if is_export or _is(TELLING, own)]
+            is_export = len(telling) > 1 or any(
+                _holds_times(own) and own is not telling[0] for own in run
+            )
+            found += [own.name for own in (run if is_export else telling)]
     is_export = bool(found) or any(_plain(own.name) == "recordid" for own in columns[:1])
     return found + [own.name for own in columns if is_export and FORM_STATUS.fullmatch(own.name)]
 

@@ -8,7 +8,7 @@ from habos_core.errors import InputError
 from habos_core.io.source import listed
 from habos_core.schema.evidence import Evidence
 from habos_core.schema.names import stem_of
-from habos_core.schema.wordings import is_off_scale, ranks_of
+from habos_core.schema.wordings import is_off_scale, rank_in, ranks_of
 
 MIN_POINTS, MAX_POINTS, MAX_LEVELS = 3, 11, 16
 MIN_SHARING = 3  # one column of 1 to 5 may as well be regions
@@ -139,9 +139,10 @@ def _worded(columns: list[Evidence]) -> dict[str, Scale]:
     for family, members in families.items():
         fullest = max(map(_points, members), key=lambda points: (len(points), points))
         for own in members:
-            taken = {ranks_of(point)[family] for point in _points(own)}
-            lacking = [point for point in fullest if ranks_of(point)[family] not in taken]
-            is_part = len(taken) + len(lacking) == len(fullest)
+            taken = {rank_in(family, point) for point in _points(own)}
+            lacking = [point for point in fullest if rank_in(family, point) not in taken]
+            is_binary = len(taken) == 2 and sum(filter(None, taken)) == 0  # as yes and no are
+            is_part = len(taken) + len(lacking) == len(fullest) and not is_binary
             points = _in_order(_points(own) + (lacking if is_part else []), family)
             if len(points) >= MIN_POINTS:
                 scales[own.name] = _scale(own, points, "its wording")
@@ -149,15 +150,15 @@ def _worded(columns: list[Evidence]) -> dict[str, Scale]:
 
 
 def _family(points: list[str], is_told: bool = False) -> str | None:
-    ranks = [ranks_of(point, is_told) for point in points]
-    for family in ranks[0] if len(ranks) > 1 else []:
-        if len({own[family] for own in ranks if family in own}) == len(points):
+    for family in sorted({family for point in points[:2] for family in ranks_of(point, is_told)}):
+        ranks = {rank_in(family, point, is_told) for point in points} - {None}
+        if family and len(ranks) == len(points) > 1:
             return family
     return None
 
 
 def _in_order(points: list[str], family: str, is_told: bool = False) -> list[str]:
-    return sorted(points, key=lambda point: ranks_of(point, is_told)[family])
+    return sorted(points, key=lambda point: rank_in(family, point, is_told) or 0)
 
 
 def _between_ends(points: list[str]) -> list[str] | None:

@@ -7,37 +7,33 @@ OFF_SCALE = re.compile(
     r"(i |i'm |i am )?((do not|don't|dont) know|dk|(not sure|unsure)|no (opinion|answer|response)"
     r"|n/?a|not applicable|(does not|doesn't) apply|(cannot|can't) (say|choose|judge)|refus(ed|al)"
     r"|(prefer|would rather|rather) not( to)? (say|answer)|declined?( to answer)?|skipped|missing"
-    r"|not (asked|answered))( ?[/(,-].*| or .*)?"
+    r"|not (asked|answered))( ?[/(,-].*| or .*)?|.*\(n/?a\)"
 )
-# Two poles, each with any of the strengths below, and a middle.
-POLES = [
-    ("disagree", "agree"),
-    ("dissatisfied|unsatisfied", "satisfied"),
-    ("unlikely", "likely"),
-    ("unimportant", "important"),
-    ("unhappy", "happy"),
-    ("difficult|hard", "easy"),
-    ("opposed?", "support|favou?r"),
-    ("disapprove", "approve"),
-    ("dislike", "like"),
-    ("negative", "positive"),
-    ("inaccurate|untrue|false", "accurate|true"),
-    *((f"un{word}", word) for word in ("useful", "helpful", "interested", "familiar", "concerned")),
-    ("unconfident", "confident"),
-]
+# A scale has one word, or a word and its opposite, with any of the strengths below and a middle.
+NEGATION = re.compile(r"^(un|dis|in(?=acc|app|eff|freq|suff|adeq)|ir(?=r))")
+OPPOSITES = {
+    **{"difficult": "easy", "hard": "easy", "oppose": "support", "opposed": "support"},
+    **{"negative": "positive", "false": "true", "worse": "better", "no": "yes", "not": "yes"},
+}
 STRENGTHS = {
     **dict.fromkeys(["slightly", "a little", "mildly"], 1),
-    **dict.fromkeys(["somewhat", "tend to", "rather", "partly", "partially"], 2),
+    **dict.fromkeys(["somewhat", "tend to", "rather", "partly", "partially", "probably"], 2),
     **dict.fromkeys(["moderately", "fairly"], 3),
     "": 4,
     **dict.fromkeys(["quite", "mostly"], 5),
-    **dict.fromkeys(["very", "strongly", "highly", "definitely"], 6),
+    **dict.fromkeys(["very", "strongly", "highly", "definitely", "much"], 6),
     **dict.fromkeys(["very strongly", "extremely", "completely", "totally", "fully"], 7),
     **dict.fromkeys(["not very", "not so", "not too"], -1),
     "not": -3,
     "not at all": -8,
 }
-MIDDLE = r"neutral.*|neither.*|undecided|uncertain|indifferent"
+MIDDLE = (
+    r"neutral.*|neither.*|undecided|uncertain|indifferent"
+    r"|maybe|might or might not|(about )?the same"
+)
+_STRENGTH = "|".join(sorted(filter(None, STRENGTHS), key=len, reverse=True))
+GRADED = re.compile(rf"(?:i )?(?:({_STRENGTH}) )?(.+?)(?: ({_STRENGTH}))?")
+ANY_FAMILY = ""
 # From low to high. Wordings that share a place are joined by a bar.
 LADDERS = [
     "never; almost never|hardly ever|very rarely; rarely|seldom; occasionally|once in a while;"
@@ -66,18 +62,22 @@ def is_off_scale(level: str) -> bool:
     return bool(OFF_SCALE.fullmatch(_plain(level)))
 
 
+def rank_in(family: str, level: str, is_told: bool = False) -> int | None:
+    ranks = ranks_of(level, is_told)
+    return ranks.get(family, None if family in (*LADDERS, SIZES) else ranks.get(ANY_FAMILY))
+
+
 @lru_cache(1 << 12)
 def ranks_of(level: str, is_told: bool = False) -> dict[str, int]:
     """The level's rank in each family of wordings that has it."""
-    text, ranks = _plain(level), {}
-    for low, high in POLES:
-        if re.fullmatch(MIDDLE, text):
-            ranks[high] = 0
-        for sign, pole in ((-1, low), (1, high)):
-            found = re.fullmatch(rf"(?:i )?(?:(.*) )?(?:{pole})(?: (.*))?", text)
-            strength = found and " ".join(filter(None, found.groups()))
-            if strength in STRENGTHS:
-                ranks[high] = sign * STRENGTHS[strength]
+    text, ranks = _plain(level), dict[str, int]()
+    if re.fullmatch(MIDDLE, text):
+        ranks[ANY_FAMILY] = 0
+    elif (graded := GRADED.fullmatch(text)) and not (graded[1] and graded[3]):
+        word, rank = graded[2], STRENGTHS[graded[1] or graded[3] or ""]
+        ranks[word] = rank
+        if (opposite := OPPOSITES.get(word) or NEGATION.sub("", word)) != word:
+            ranks[opposite] = -rank
     for ladder in [*LADDERS, SIZES] if is_told else LADDERS:
         for rank, wording in enumerate(ladder.split(";")):
             if re.fullmatch(wording.strip(), text):
