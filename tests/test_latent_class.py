@@ -55,7 +55,9 @@ def predictive(table, members, strength, row):
 
 @seeds
 @pytest.mark.parametrize("skewed", [False, True])
-def test_the_e_step_leaves_each_row_out(seed, skewed):
+@pytest.mark.parametrize("long_row", [1, 50])
+def test_the_e_step_leaves_each_row_out(seed, skewed, long_row, monkeypatch):
+    monkeypatch.setattr(tables, "MIN_LONG_ROW", long_row)
     table = encoded(seed, 60, skewed)
     members = random_partition(table, [3, 8, 9, 17][seed], seed)
     members[np.arange(members.shape[1])] = np.eye(members.shape[1])

@@ -197,7 +197,8 @@ def _define(operation: Any, instruction: str) -> None:
                 return value
             return _spread(builder, context.cast(builder, value, kind, block.element), block.lanes)
 
-        return getattr(builder, instruction)(*map(as_block, args, signature.args))
+        fused = {"flags": ["contract"]} if block.element == types.float64 else {}
+        return getattr(builder, instruction)(*map(as_block, args, signature.args), **fused)
 
 
 _define(operator.and_, "and_")

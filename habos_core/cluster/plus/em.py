@@ -37,7 +37,7 @@ def e_step(
     """
     sizes, wins, earlier = mixture.sizes, np.zeros(len(mixture.sizes), bool), {}
 
-    def update(piece: slice) -> tuple[np.ndarray, float]:
+    def update(piece: slice) -> tuple[np.ndarray | float, float]:
         rows, weights, before = table.items.rows(piece), table.weights[piece], memberships[piece]
         itself = np.minimum(weights, 1.0)  # of a heavier row, only one copy is left out
         own = before if itself.min() == 1 else before * itself[:, None]
@@ -45,19 +45,23 @@ def e_step(
         if offset is not None:
             scores += offset[piece]
         after, fit = softmax(scores, sizes, own, NEGLIGIBLE_NATS, wins)
-        if not wins.all():
+        if table.counts_changes or not wins.all():
             earlier[piece.start] = before.copy()
         memberships[piece] = after
         fit -= np.log(sizes.sum() + len(sizes) - itself)
-        return table.piece_sums(piece, rows, after), (fit * weights).sum()
+        counted = 0.0 if table.counts_changes else table.piece_sums(piece, rows, after)
+        return counted, (fit * weights).sum()
 
     sums, likelihood = np.zeros((len(table.column) + 1, len(sizes))), 0.0
     for piece_sums, piece_likelihood in stream_from_threads(update, table.pieces, "Refining"):
         sums += piece_sums
         likelihood += piece_likelihood
     if not wins.all():
-        before = np.concatenate([earlier.pop(piece.start) for piece in table.pieces])
+        before = np.concatenate([earlier[piece.start] for piece in table.pieces])
         memberships[:] = _keep_every_cluster(before, memberships[:])
+    if table.counts_changes:
+        sums = mixture.nominal.sums + table.sums(memberships[:] - earlier[0])
+    elif not wins.all():
         sums = table.sums(memberships)
     return sums, likelihood / sizes.sum()
 

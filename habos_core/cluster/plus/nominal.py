@@ -49,6 +49,7 @@ class Nominal:
     """p(category | cluster) = (count + pseudo count) / (column's total + strength)."""
 
     table: EncodedTable
+    sums: np.ndarray  # from `table.sums`
     counts: np.ndarray  # items by clusters
     prior: Prior
 
@@ -57,7 +58,7 @@ class Nominal:
         """From `table.sums`. Without a prior, its strengths are estimated by empirical Bayes."""
         counts = np.maximum(table.counts_from(sums), 0)
         return cls(
-            table, counts, prior or Prior.of(table, _strengths(table, counts), sums[-1].sum())
+            table, sums, counts, prior or Prior.of(table, _strengths(table, counts), sums[-1].sum())
         )
 
     @cached_property
@@ -145,6 +146,35 @@ def _add_term(terms: np.ndarray, place: int, constant: Block, slope: Block) -> N
     store(terms, at + LANES, load(terms, at + LANES) + slope)
 
 
+@inlined
+def _product(
+    ids: np.ndarray, start: int, stop: int, smoothed: np.ndarray, pseudo: np.ndarray, share: Block
+) -> Block:
+    """Of the smoothed counts less `share`, four at a time, so that few products wait on another."""
+    product, fours = spread(1.0), start + ((stop - start) & -4)
+    for cell in range(start, fours, 4):
+        a, b = (
+            _rest(ids, cell, smoothed, pseudo, share),
+            _rest(ids, cell + 1, smoothed, pseudo, share),
+        )
+        c, d = (
+            _rest(ids, cell + 2, smoothed, pseudo, share),
+            _rest(ids, cell + 3, smoothed, pseudo, share),
+        )
+        product = product * ((a * b) * (c * d))
+    for cell in range(fours, stop):
+        product = product * _rest(ids, cell, smoothed, pseudo, share)
+    return product
+
+
+@inlined
+def _rest(
+    ids: np.ndarray, cell: int, smoothed: np.ndarray, pseudo: np.ndarray, share: Block
+) -> Block:
+    item = ids[np.uint64(cell)]
+    return maximum(load(smoothed, item * LANES) - share, spread(pseudo[item]))
+
+
 @kernel
 def _leave_one_out(
     rows: Rows,
@@ -194,9 +224,6 @@ def _leave_one_out(
                     at = 2 * LANES * ids[cell]
                     score, tilt = score + load(terms, at), tilt + load(terms, at + LANES)
             while start < stop:  # logarithms are dear, so a run of factors shares one
-                product = spread(1.0)
-                for cell in range(np.uint64(start), np.uint64(min(start + run, stop))):
-                    rest = load(staged, ids[cell] * LANES) - share
-                    product = product * maximum(rest, spread(pseudo[ids[cell]]))
+                product = _product(ids, start, min(start + run, stop), staged, pseudo, share)
                 score, start = score + log(product), start + run
             store_row(scores, row, lane, score + share * tilt)

@@ -13,6 +13,7 @@ from habos_core.runtime.threads import row_slices, stream_from_threads
 
 # A piece's memberships should fit in the CPU's cache, unless the items' counts outweigh them.
 ROWS_PER_PIECE = 16_000
+MIN_LONG_ROW = 50
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,16 @@ class EncodedTable:
     def pieces(self) -> list[slice]:
         """Runs of rows for threads. They depend on the table alone, and so does every sum."""
         return row_slices(len(self), max(ROWS_PER_PIECE, len(self.column) // 4))
+
+    @cached_property
+    def counts_changes(self) -> bool:
+        """Whether EM should count only the rows that change.
+
+        Long rows are sure of their clusters, so few do. But the rounding that a heavy row leaves
+        behind must not swamp a light one.
+        """
+        is_wide = len(self.items.ids) >= MIN_LONG_ROW * len(self)
+        return is_wide and len(self.pieces) == 1 and self.weights.sum() < 1e6 * self.weights.min()
 
     @cached_property
     def _by_column(self) -> Rows:
