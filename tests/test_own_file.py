@@ -41,7 +41,7 @@ def test_labels_profiles_levels_and_summary(habos, survey):
     said = habos(*CLUSTER, "--label", "TEAM").stdout
     assert "found 3 clusters in 240 rows and 9 columns" in said and "'height'" in said
     labels = pd.read_csv("out/labels.csv", dtype={"id": str})
-    assert list(labels) == ["row", "id", "cluster", "probability"]
+    assert list(labels) == ["row", "id", "cluster", "probability", "answers", "log_likelihood"]
     assert labels["row"].tolist() == list(range(4, 244)) and (labels["id"] == survey["id"]).all()
     assert groups(labels["cluster"]) == groups(survey["team"])
     profile = pd.read_csv("out/profiles.csv")
@@ -62,10 +62,10 @@ def test_the_page_shows_text_as_text(habos, survey, open_page):
     habos(*CLUSTER, "--ignore", "team")
     page = open_page(Path("out/report.html"))
     assert "found 3 clusters" in page.inner_text("#headline")
-    assert page.locator(".cluster").count() == 3 and page.locator("script").count() == 0
-    assert all(answer in page.inner_text("#heat") for answer in ANSWERS)
+    assert page.locator(".cluster:visible").count() == 3 and page.locator("script").count() == 0
+    assert all(answer in page.inner_text("#view3 .side") for answer in ANSWERS)
     assert page.locator("#levels circle").count() == 21
-    assert "is stable" in page.inner_text("#firmness")
+    assert "is stable" in page.inner_text("#stability")
     page.set_viewport_size({"width": 380, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
 

@@ -43,7 +43,8 @@ def test_a_frame_keeps_its_index_and_a_row_its_answer(table, result, tmp_path):
     model = load_model(tmp_path / "model.json")
     assert result.labels.index.equals(table.index) and result.summary["n_clusters"] == 3
     pd.testing.assert_frame_equal(model.predict(table), result.labels.drop(columns="row"))
-    pd.testing.assert_frame_equal(model.predict(table[7:8]), model.predict(table)[7:8])
+    for rows in (slice(7, 8), slice(0, 0)):
+        pd.testing.assert_frame_equal(model.predict(table[rows]), model.predict(table)[rows])
 
 
 def test_a_model_holds_no_row(result, tmp_path):

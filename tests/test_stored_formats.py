@@ -18,7 +18,8 @@ FITTED = VERSION_1 / "fitted"
 
 def test_a_model_of_version_1_gives_its_labels(habos):
     habos("predict", VERSION_1 / "model.json", VERSION_1 / "rows.csv", "--out", "now.csv")
-    pd.testing.assert_frame_equal(pd.read_csv("now.csv"), pd.read_csv(VERSION_1 / "labels.csv"))
+    then = pd.read_csv(VERSION_1 / "labels.csv")
+    pd.testing.assert_frame_equal(pd.read_csv("now.csv").iloc[:, : then.shape[1]], then)
 
 
 def test_a_binned_model_of_version_1_gives_its_labels(habos):

@@ -7,7 +7,16 @@ from typer import Context
 
 from habos_core.cluster.methods import METHODS
 from habos_core.commands.console import say, showing_progress
-from habos_core.commands.flags import File, Switch, Text, Texts, one, several, switch
+from habos_core.commands.flags import (
+    PROBABILITIES,
+    File,
+    Switch,
+    Text,
+    Texts,
+    one,
+    several,
+    switch,
+)
 
 
 def method(
@@ -16,6 +25,13 @@ def method(
     max_clusters: Annotated[Text, one("The highest k to try.", "N")] = None,
     scale_weights: Annotated[
         Switch, switch("Scale weights to mean 1, as survey weights need.", "--scale-weights")
+    ] = None,
+    response_style: Annotated[
+        Text, one("remove sets each row's own use of the rating scale aside.", "[keep|remove]")
+    ] = None,
+    probabilities: Annotated[Switch, PROBABILITIES] = None,
+    workbook_rows: Annotated[
+        Switch, switch("Put the rows in segments.xlsx, however long that takes.", "--workbook-rows")
     ] = None,
     absent: Annotated[
         Texts, several("habos, cabosfv_c: zero, mode, none, or a value.", metavar="TEXT")
@@ -31,9 +47,9 @@ def cluster(
 ) -> None:
     """Cluster the rows of a file, and explain the clusters."""
     from habos_core.segment.cluster import read_and_cluster
-    from habos_core.segment.folder import reserved, write_result
+    from habos_core.segment.folder import reserved
 
     with showing_progress(), reserved(out, file):
         result = read_and_cluster(file, context.obj, on_read=say)
-        write_result(result, out)
+        result._write(out)
     say("", *repr(result).splitlines(), "", f"Report: {out / 'report.html'}")

@@ -14,6 +14,8 @@ File = Annotated[Path, Argument(help="A table, in any format that --format lists
 Text = str | None
 Texts = list[str] | None
 Switch = bool | None
+COLUMN_HELP = "COL is a name, a glob such as 'Q5_*', or a range such as Q1:Q20."
+PROBABILITIES = Option("--probabilities", help="Write every cluster's probability.")
 
 
 def one(description: str, metavar: str = "TEXT") -> Any:
@@ -26,6 +28,12 @@ def several(description: str, *flags: str, metavar: str = "COL") -> Any:
 
 def switch(description: str, flag: str) -> Any:
     return Option(flag, help=description)
+
+
+def options_file(
+    options: Annotated[Text, one("Take options from this file. Flags win.", "FILE.yaml")] = None,
+) -> None:
+    """A segmentation that can be repeated."""
 
 
 def roles(

@@ -14,13 +14,15 @@ def predict(
     model: Annotated[Path, Argument(help="A model.json that `habos cluster` wrote.")],
     file: flags.File,
     out: Annotated[Path, flags.one("The labels file to write.", "LABELS.csv")],
+    probabilities: Annotated[bool, flags.PROBABILITIES] = False,
 ) -> None:
     """Label new rows with a saved model."""
-    from habos_core.io.files import check_not_input, write_csv, writing
+    from habos_core.io.files import check_not_input, writing
+    from habos_core.io.write_csv import write_csv
     from habos_core.segment.model import Prediction, load_model
 
     check_not_input([out], [model, file])
-    prediction = Prediction(load_model(model), file, context.obj)
+    prediction = Prediction(load_model(model), file, context.obj, probabilities)
     with showing_progress(), writing(out) as draft:
         write_csv(draft, prediction.blocks())
     say(*prediction.notes, *(f"Warning: {warning}" for warning in prediction.warnings()))

@@ -5,7 +5,8 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import product
 from pathlib import Path
@@ -16,7 +17,10 @@ from habos_core.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMULA = re.compile(r"(?![+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\Z)\s*[=+\-@].", re.DOTALL)
+# For Python's engine and for Arrow's.
+FORMULA = r"(?s)^[\s\xa0]*[=+\-@]."
+SIGNED_NUMBER = r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+Content = str | Callable[[Path], None]  # a file's text, or what writes it
 
 
 @contextmanager
@@ -45,15 +49,21 @@ def writing(path: str | Path) -> Iterator[Path]:
                 draft.unlink()
 
 
-def write_texts(texts: dict[Path, str]) -> None:
-    """No file is replaced until all are written."""
+def write_together(contents: dict[Path, Content]) -> None:
+    """No file is replaced until all are written, and then all are, even after a Ctrl-C."""
     with ExitStack() as drafts:
-        for path, text in texts.items():
-            drafts.enter_context(writing(path)).write_text(text, "utf-8", "backslashreplace", "")
+        for path, content in contents.items():
+            draft = drafts.enter_context(writing(path))
+            if callable(content):
+                content(draft)
+            else:
+                draft.write_text(content, "utf-8", "backslashreplace", "")
+        with ThreadPoolExecutor(1) as undisturbed:  # signals reach the main thread only
+            undisturbed.submit(drafts.pop_all().close).result()
 
 
 def write_text(path: str | Path, text: str) -> None:
-    write_texts({Path(path): text})
+    write_together({Path(path): text})
 
 
 def check_not_input(outputs: list[Path], inputs: list[Path]) -> None:
@@ -104,29 +114,21 @@ def read_json(path: str | Path) -> Any:
     return json.loads(Path(path).read_bytes())
 
 
-def csv_text(table: "pd.DataFrame", header: bool = True) -> str:
+def csv_text(table: "pd.DataFrame") -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     table = table.copy(deep=False)
     for name in table.select_dtypes(exclude=["number", "bool"]):
         table[name] = table[name].map(_as_text, na_action="ignore")
-    text: str = table.rename(columns=_as_text).to_csv(
-        index=False, header=header, lineterminator="\n"
-    )
+    text: str = table.rename(columns=_as_text).to_csv(index=False, lineterminator="\n")
     return text
-
-
-def write_csv(path: Path, blocks: Iterable["pd.DataFrame"]) -> None:
-    """One table, of which only a block at a time is in memory."""
-    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
-        for number, block in enumerate(blocks):
-            stream.write(csv_text(block, header=not number))
 
 
 def _as_text(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     value = value.replace("\r\n", "\n").replace("\r", "\n")  # the csv module leaves \r unquoted
-    return f"'{value}" if FORMULA.match(value) else value
+    is_formula = re.match(FORMULA, value) and not re.fullmatch(SIGNED_NUMBER, value)
+    return f"'{value}" if is_formula else value
 
 
 def sha256_of(path: str | Path) -> str:

@@ -1,7 +1,9 @@
 """From a user's table to explained clusters."""
 
+import hashlib
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,26 +11,26 @@ import numpy as np
 import pandas as pd
 
 from habos_core import __version__
-from habos_core.io.files import sha256_of
-from habos_core.runtime.validation import validated
-from habos_core.schema.prepare import Prepared, prepare
+from habos_core.io.files import as_input_error, sha256_of
+from habos_core.io.parquet import parquet_files
+from habos_core.io.read import Input
+from habos_core.report.segment_words import no_answers_note
 from habos_core.segment.clustering import Clustering
-from habos_core.segment.folder import OUTPUTS
-from habos_core.segment.labels_file import assigned_blocks, labels_table
-from habos_core.segment.model import Model, PathOrFrame
+from habos_core.segment.explain import explain
+from habos_core.segment.folder import MAX_PROFILE_LINES_IN_WORKBOOK, OUTPUTS
+from habos_core.segment.labels_file import assigned_blocks, plain_blocks
+from habos_core.segment.model import Model
 from habos_core.segment.model_file import ModelFile
-from habos_core.segment.profiles import profiles
+from habos_core.segment.original_rows import why_left_out
 from habos_core.segment.score import agreement
 from habos_core.segment.settings import ClusterSettings
-from habos_core.segment.stability import subsample_stability
 from habos_core.segment.stored_posterior import StoredPosterior
-from habos_core.validity.dissimilarity import cvisfd
 
 SUMMARY_VERSION = 1
 HEAVY_MEAN_WEIGHT = 1.5
 
 
-def cluster_table(source: PathOrFrame, **options: Any) -> Clustering:
+def cluster_table(source: Input, **options: Any) -> Clustering:
     """Read a table, cluster its rows and explain the clusters, as `habos cluster` does.
 
     Parameters
@@ -37,6 +39,7 @@ def cluster_table(source: PathOrFrame, **options: Any) -> Clustering:
     **options
         Those of `habos cluster`, spelt as under `settings` in summary.json: `k=3`,
         `ignore=["age"]`, `weight="w"`, `method="habos"`, `sheet="Data"` and so on.
+        `options="file.yaml"` takes the rest from a file.
 
     Returns
     -------
@@ -60,85 +63,79 @@ def cluster_table(source: PathOrFrame, **options: Any) -> Clustering:
 
 
 def read_and_cluster(
-    source: PathOrFrame, options: dict[str, Any], on_read: Callable[..., None] | None = None
+    source: Input, options: dict[str, Any], on_read: Callable[..., None] | None = None
 ) -> Clustering:
     """`on_read` gets the reader's decisions before the fit, which may be long."""
-    settings = validated(ClusterSettings, options, "wrong options")
-    prepared = prepare(source, settings, binned=True)
+    settings = ClusterSettings.of(options)
+    prepared = settings.prepare(source)
     estimator, weights = settings.estimator(prepared), settings.weights(prepared)
+    unanswered = int((prepared.answers == 0).sum())
+    decisions = [*prepared.notes, *([no_answers_note(unanswered)] if unanswered else [])]
     if on_read:
-        on_read(*prepared.notes)
-    file = None if isinstance(source, pd.DataFrame) else Path(source)
+        on_read(*decisions)
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        is_plain = weights.dtype == bool and not unanswered
+        estimator.fit(prepared.features, sample_weight=None if is_plain else weights)
+        found = explain(estimator, prepared, weights, settings)
+    warned = [str(each.message) for each in caught if each.category is UserWarning]
+    no_rows = why_left_out(prepared, settings.workbook_rows)
+    notices = [no_rows] if no_rows else []
+    if len(found.profiles) > MAX_PROFILE_LINES_IN_WORKBOOK:
+        notices.append("segments.xlsx shows the most telling columns only. profiles.csv has all.")
+    model, blocks = None, partial(plain_blocks, prepared, estimator.labels_)
+    if settings.has_model:
+        stored = StoredPosterior.of(estimator._posterior, len(prepared.names))
+        model = Model(ModelFile.of(prepared.schema, stored))
+        is_used = weights > 0
+        blocks = partial(
+            assigned_blocks, prepared, model._posterior, is_used, settings.probabilities
+        )
+    origin = source.index if isinstance(source, pd.DataFrame) else Path(source).absolute()
     summary = {
         "version": SUMMARY_VERSION,
         "written_by": f"habos {__version__}",
-        "file": file and file.name,
-        "sha256": file and sha256_of(file),
+        "file": origin.name if isinstance(origin, Path) else None,
+        "sha256": _sha256(origin) if isinstance(origin, Path) else None,
         "settings": settings.model_dump(mode="json"),
-        "decisions": prepared.notes,
+        "decisions": decisions,
         "column_kinds": prepared.schema.column_kinds,
         "bin_edges": prepared.schema.bin_edges,
-    } | _fit(estimator, prepared, weights, settings)
-    model, labels = None, labels_table(prepared, slice(None), estimator.labels_)
-    if posterior := getattr(estimator, "_posterior", None):
-        stored = StoredPosterior.of(posterior, len(prepared.names))
-        model = Model(ModelFile.of(prepared.schema, stored))
-        labels = pd.concat(assigned_blocks(prepared, posterior, weights > 0), ignore_index=True)
-    summary["files"] = [name for name in OUTPUTS if model or name != "model.json"]
+        "questions": prepared.schema.questions,
+        "rows": len(prepared.rows),
+        "rows_without_answers": unanswered,
+        "clustered_columns": len(prepared.names),
+        "n_clusters": estimator.n_clusters_,
+        "structure": getattr(estimator, "structure_", None),
+        "names": None,
+        **found.summary,
+        "agreement_with_label": agreement(prepared.classes, estimator.labels_),
+        "warnings": _cautions(estimator, weights, settings, warned),
+        "notices": notices,
+        "files": [name for name in OUTPUTS if model or name != "model.json"],
+    }
+    rows = None if no_rows else prepared
     return Clustering(
-        labels.set_axis(source.index) if isinstance(source, pd.DataFrame) else labels,
-        profiles(prepared, estimator.labels_, weights).round(6),
-        _levels(estimator, prepared, weights),
-        summary,
-        model,
-        file and file.absolute(),
+        found.profiles, found.levels, summary, model, found.page, blocks, rows, origin
     )
 
 
-def _fit(
-    model: Any, prepared: Prepared, weights: np.ndarray, settings: ClusterSettings
-) -> dict[str, Any]:
-    """Fits the model, and returns what the summary says about it."""
-    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
-        labels = model.fit_predict(prepared.features, sample_weight=weights)
-    cautions = [f"{each.message}." for each in caught if each.category is UserWarning]
-    with warnings.catch_warnings(action="ignore"):
-        stability = subsample_stability(model, prepared.features, weights)
-    if settings.method == "habos_plus":
-        if model.n_clusters_ > 1 and model.scores_.idxmin() == 1:
-            cautions.append(
-                "The data show no clusters. These exist only because --k asked for them."
-            )
-        if not settings.k and 1 < model.n_clusters_ == model.scores_.index[-1] < len(labels):
-            cautions.append("This is the highest k that was tried. --max-clusters allows more.")
-    if (mean := weights[weights > 0].mean()) > HEAVY_MEAN_WEIGHT:
+def _sha256(path: Path) -> str:
+    """Of a folder, the hash of its files' hashes."""
+    with as_input_error("read", path):
+        if not path.is_dir():
+            return sha256_of(path)
+        return hashlib.sha256("".join(map(sha256_of, parquet_files(path))).encode()).hexdigest()
+
+
+def _cautions(
+    estimator: Any, weights: np.ndarray, settings: ClusterSettings, warned: list[str]
+) -> list[str]:
+    cautions = [f"{text.rstrip('.')}." for text in dict.fromkeys(warned)]
+    if settings.has_model and (settings.k or 0) > 1 and estimator.scores_.idxmin() == 1:
+        cautions.append("The data show no clusters. These exist only because --k asked for them.")
+    if (mean := weights.sum() / np.count_nonzero(weights)) > HEAVY_MEAN_WEIGHT:
         cautions.append(
             f"The mean weight is {mean:,.1f}, and a row counts as that many. If these are survey "
             "weights, use --scale-weights, or too many clusters may be found."
         )
-    return {
-        "rows": len(labels),
-        "clustered_columns": len(prepared.names),
-        "n_clusters": model.n_clusters_,
-        "sizes": np.bincount(labels[labels >= 0]).tolist(),
-        "shares": (np.bincount(labels + 1, weights)[1:] / weights.sum()).tolist(),
-        "firmness": stability,
-        "agreement_with_label": agreement(prepared.classes, labels),
-        "warnings": cautions,
-    }
-
-
-def _levels(model: Any, prepared: Prepared, weights: np.ndarray) -> pd.DataFrame:
-    """CABOSFV_C has one level only."""
-    k = model.n_clusters_
-    if hasattr(model, "scores_"):
-        scores = model.scores_
-    elif k > 1:
-        table, absent = prepared.features, model.absent
-        scores = pd.Series({k: cvisfd(table, model.labels_, absent=absent, sample_weight=weights)})
-    else:
-        scores = pd.Series(dtype=float)
-    scores = scores.reindex(sorted({*scores.index, k}))
-    return pd.DataFrame(
-        {"k": scores.index, "score": scores.to_numpy(), "chosen": scores.index == k}
-    )
+    return cautions

@@ -1,15 +1,21 @@
 """The result of clustering one table."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from habos_core.report.segment_page import closing_lines, notebook_view
-from habos_core.segment.folder import reserved, write_result
+from habos_core.report.segment_page import notebook_view
+from habos_core.report.segment_words import closing_lines
+from habos_core.schema.prepare import Prepared
+from habos_core.segment.folder import answer_view, reserved, write_folder
 from habos_core.segment.model import Model
+from habos_core.segment.names import Names, renamed, with_names
+from habos_core.segment.original_rows import original_rows
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -24,22 +30,73 @@ class Clustering:
         As in summary.json.
     model : Model or None
         Labels new rows. Only HABOS+ has one.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from habos_core import cluster_table
+    >>> says, eats = ["woof"] * 30 + ["meow"] * 10, ["bones"] * 30 + ["fish"] * 10
+    >>> result = cluster_table(pd.DataFrame({"says": says, "eats": eats}))
+    >>> result.rename(["Dogs", "Cats"]).labels.cluster_name.iloc[-1]
+    'Cats'
     """
 
-    labels: pd.DataFrame
     profiles: pd.DataFrame
     levels: pd.DataFrame
     summary: dict[str, Any]
     model: Model | None
-    _file: Path | None
+    _page: dict[str, Any]
+    # A large table's labels are written a block at a time, and are whole only if asked for.
+    _label_blocks: Callable[[], Iterator[pd.DataFrame]]
+    _for_workbook: Prepared | None
+    _origin: Path | pd.Index  # the file, or the DataFrame's index
+
+    @cached_property
+    def labels(self) -> pd.DataFrame:
+        labels = with_names(pd.concat(self._label_blocks(), ignore_index=True), self._names)
+        return labels if isinstance(self._origin, Path) else labels.set_axis(self._origin)
+
+    def rename(self, names: Names) -> "Clustering":
+        """A copy whose clusters have names, which follow into every table, file and prediction.
+
+        Parameters
+        ----------
+        names : list of str, or dict of str by cluster number
+        """
+        every = renamed(self._names, names, self.summary["n_clusters"])
+        return replace(
+            self,
+            profiles=with_names(self.profiles, every),
+            summary=self.summary | {"names": every},
+            model=self.model and self.model.rename(every),
+        )
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write what `habos cluster` writes. If that fails, an earlier result stays whole."""
-        with reserved(Path(folder), self._file):
-            write_result(self, Path(folder))
+        with reserved(Path(folder), self._origin if isinstance(self._origin, Path) else None):
+            self._write(Path(folder))
+
+    def _write(self, folder: Path) -> None:
+        tables = {"labels.csv": self._label_blocks()}
+        tables |= {"profiles.csv": iter([self.profiles]), "levels.csv": iter([self.levels])}
+        sheets = {"Profiles": self.profiles, "Levels": self.levels}
+        if self._for_workbook:
+            labels = pd.concat(self._label_blocks())
+            sheets = {"Rows": original_rows(self._for_workbook, labels)} | sheets
+        if comparisons := self.summary["comparisons"]:
+            sheets["Comparisons"] = pd.DataFrame(comparisons)
+            questions = sheets["Comparisons"]["column"].map(self.summary["questions"])
+            sheets["Comparisons"].insert(1, "question", questions)
+        write_folder(folder, self.summary, self._page, self.model, tables, sheets)
+
+    @property
+    def _names(self) -> list[str] | None:
+        names: list[str] | None = self.summary["names"]
+        return names
 
     def __repr__(self) -> str:
-        return "\n".join(closing_lines(self.summary, self.profiles))
+        traits = answer_view(self.summary, self._page)["traits"]
+        return "\n".join(closing_lines(self.summary, traits))
 
     def _repr_html_(self) -> str:
-        return notebook_view(self.summary, self.profiles)
+        return notebook_view(self.summary, answer_view(self.summary, self._page)["traits"])

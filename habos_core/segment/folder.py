@@ -1,16 +1,27 @@
 """The folder of a result, which is replaced as a whole or not at all."""
 
-from contextlib import AbstractContextManager, ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
+
+import pandas as pd
 
 from habos_core.io import files
+from habos_core.io.write_csv import write_csv
 from habos_core.report.segment_page import segment_page
+from habos_core.report.segment_workbook import write_workbook
+from habos_core.segment.model import Model
+from habos_core.segment.names import with_names
 
-if TYPE_CHECKING:
-    from habos_core.segment.clustering import Clustering
-
-OUTPUTS = ["labels.csv", "profiles.csv", "levels.csv", "model.json", "report.html", "summary.json"]
+OUTPUTS = [
+    *("labels.csv", "profiles.csv", "levels.csv", "model.json", "report.html", "summary.json"),
+    *("segments.xlsx", "report.json"),
+]
+NAMED = {"labels.csv", "profiles.csv", "Rows", "Profiles"}  # the tables that have a cluster column
+MAX_PROFILE_LINES_IN_WORKBOOK = 20_000
+PAGE_VERSION = 1
 
 
 def reserved(folder: Path, source: Path | None) -> AbstractContextManager[None]:
@@ -18,19 +29,43 @@ def reserved(folder: Path, source: Path | None) -> AbstractContextManager[None]:
     return files.folder_lock(folder)
 
 
-def write_result(result: "Clustering", folder: Path) -> None:
+def answer_view(summary: dict[str, Any], page: dict[str, Any]) -> dict[str, Any]:
+    return next(view for view in page["views"] if view["k"] == summary["n_clusters"])
+
+
+def write_folder(
+    folder: Path,
+    summary: dict[str, Any],
+    page: dict[str, Any] | None,
+    model: Model | None,
+    tables: dict[str, Iterator[pd.DataFrame]],
+    sheets: dict[str, pd.DataFrame] | None,
+) -> None:
     """An earlier result's model goes with it, as it would not match the new labels."""
     had_model = False
     with suppress(OSError, ValueError, LookupError, TypeError):
         had_model = "model.json" in files.read_json(folder / "summary.json")["files"]
-    texts = {
-        "profiles.csv": files.csv_text(result.profiles),
-        "levels.csv": files.csv_text(result.levels),
-        "report.html": segment_page(result.summary, result.profiles, result.levels),
-        "summary.json": files.json_text(result.summary),
-    } | ({"model.json": result.model._stored.text()} if result.model else {})
-    with ExitStack() as drafts:
-        files.write_csv(drafts.enter_context(files.writing(folder / "labels.csv")), [result.labels])
-        files.write_texts({folder / name: text for name, text in texts.items()})
-    if had_model and not result.model:
-        (folder / "model.json").unlink(missing_ok=True)
+
+    def named(name: str, table: pd.DataFrame) -> pd.DataFrame:
+        return with_names(table, summary["names"] if name in NAMED else None)
+
+    contents: dict[str, files.Content] = {
+        name: partial(write_csv, blocks=map(partial(named, name), blocks))
+        for name, blocks in tables.items()
+    }
+    if model:
+        contents["model.json"] = model._stored.text()
+    if page:
+        contents["report.json"] = files.json_text(page, indent=None)
+        contents["report.html"] = segment_page(summary, page)
+    if page and sheets:
+        sheets = {name: named(name, table) for name, table in sheets.items()}
+        if len(sheets.get("Profiles", ())) > MAX_PROFILE_LINES_IN_WORKBOOK:
+            del sheets["Profiles"]
+        view = answer_view(summary, page)
+        contents["segments.xlsx"] = lambda path: write_workbook(path, summary, view, sheets)
+    contents["summary.json"] = files.json_text(summary)
+    files.write_together({folder / name: content for name, content in contents.items()})
+    if had_model and not model:
+        with files.as_input_error("remove", folder / "model.json"):
+            (folder / "model.json").unlink(missing_ok=True)

@@ -1,12 +1,13 @@
 """The labels file: a line for each input row, with a `cluster` column."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from habos_core.cluster.plus.posterior import Posterior
+from habos_core.cluster.plus.posterior import Assignment, Posterior
 from habos_core.errors import InputError
 from habos_core.io.options import Reading
 from habos_core.io.read import read_source
@@ -15,29 +16,51 @@ from habos_core.schema.apply import Batch
 from habos_core.schema.names import find_columns
 from habos_core.schema.prepare import Prepared
 from habos_core.schema.table import cleaned
+from habos_core.segment.names import NAME_COLUMN
 
-OWN_COLUMNS = ("row", "cluster", "probability")
+OWN_COLUMNS = re.compile(rf"row|cluster|{NAME_COLUMN}|probability(_\d+)?|answers|log_likelihood")
 
 
-def labels_table(table: Prepared | Batch, rows: slice, labels: np.ndarray) -> pd.DataFrame:
-    columns = {"row": table.rows[rows]}
-    for name, cells in table.identifiers.items():
-        while fold(name) in OWN_COLUMNS or name in columns:
+def beside_ours(names: Iterable[str]) -> list[str]:
+    """The file's column names, changed where they clash with those that we add."""
+    free: dict[str, None] = {}
+    for name in names:
+        while OWN_COLUMNS.fullmatch(fold(name)) or name in free:
             name += "_in_file"
-        columns[name] = cells.array[rows]
-    return pd.DataFrame(columns | {"cluster": labels})
+        free[name] = None
+    return list(free)
+
+
+def labels_table(table: Prepared | Batch, rows: slice, **found: np.ndarray) -> pd.DataFrame:
+    cells = (column.array[rows] for _, column in table.identifiers.items())
+    identifiers = dict(zip(beside_ours(table.identifiers), cells, strict=True))
+    columns = {"row": table.rows[rows]} | identifiers | found
+    return pd.DataFrame(columns | {"answers": table.answers[rows].astype(int)}, copy=False)
+
+
+def plain_blocks(table: Prepared, labels: np.ndarray) -> Iterator[pd.DataFrame]:
+    """For the methods that have no posterior."""
+    yield labels_table(table, slice(None), cluster=labels)
 
 
 def assigned_blocks(
-    table: Prepared | Batch, posterior: Posterior, is_used: np.ndarray | None = None
+    table: Prepared | Batch, posterior: Posterior, is_used: np.ndarray, probabilities: bool
 ) -> Iterator[pd.DataFrame]:
     """The one way from a posterior to lines, for the rows of the fit and for new ones."""
-    rows = slice(0, 0)
-    for found in posterior.assign_blocks(table.features):
+    rows, k = slice(0, 0), len(posterior.label)
+    nothing = [Assignment(np.empty(0, int), np.empty((0, k)), np.empty(0), np.empty(0))]
+    for found in posterior.assign_blocks(table.features) if len(table.rows) else nothing:
         rows = slice(rows.stop, rows.stop + len(found.labels))
-        labels = found.labels if is_used is None else np.where(is_used[rows], found.labels, -1)
-        probability = np.where(labels >= 0, found.probabilities.max(axis=1).round(4), np.nan)
-        yield labels_table(table, rows, labels).assign(probability=probability)
+        blank = np.where(is_used[rows], 0, np.nan)
+        highest = found.probabilities[np.arange(len(blank)), found.labels]
+        labels = np.where(is_used[rows], found.labels, -1).astype(int)
+        lines = labels_table(table, rows, cluster=labels, probability=highest.round(4) + blank)
+        more = {"log_likelihood": found.log_likelihood.round(2) + blank}
+        if probabilities:
+            more |= {
+                f"probability_{c}": found.probabilities[:, c].round(4) + blank for c in range(k)
+            }
+        yield pd.concat([lines, pd.DataFrame(more)], axis=1)
 
 
 def read_labels(path: Path, rows: np.ndarray) -> np.ndarray:

@@ -6,20 +6,23 @@ from collections import Counter
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
 from habos_core.io.files import write_text
 from habos_core.io.options import Reading
+from habos_core.io.read import Input
 from habos_core.io.source import listed
+from habos_core.report.segment_words import no_answers_note, short_title
 from habos_core.runtime import progress
 from habos_core.runtime.validation import validated
 from habos_core.schema.apply import read_batches
 from habos_core.segment.labels_file import assigned_blocks
 from habos_core.segment.model_file import ModelFile
+from habos_core.segment.names import Names, renamed, with_names
 
-PathOrFrame: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+MUCH_UNKNOWN = 0.1  # of the cells that hold something
 
 
 class Model:
@@ -30,6 +33,8 @@ class Model:
     n_clusters : int
     columns : list of str
         What was clustered.
+    names : list of str or None
+        The clusters' names, once some are given.
 
     Examples
     --------
@@ -47,13 +52,20 @@ class Model:
     def __init__(self, stored: ModelFile) -> None:
         self._stored, self._posterior = stored, stored.posterior.posterior()
         self.n_clusters, self.columns = stored.posterior.n_clusters, list(stored.table.features)
+        self.names = stored.names
 
-    def predict(self, source: PathOrFrame, **options: Any) -> pd.DataFrame:
+    def predict(
+        self, source: Input, *, probabilities: bool = False, **options: Any
+    ) -> pd.DataFrame:
         """Label each row. Columns are matched by name, and categories by value.
+
+        A category never seen counts as missing, with a warning. A row with no answer gets -1.
 
         Parameters
         ----------
         source : path or DataFrame
+        probabilities : bool
+            Add the probability of every cluster: `probability_0` and so on.
         **options
             How the file is saved, as for `read_table`. Cells mean what they meant in the fit.
 
@@ -62,13 +74,18 @@ class Model:
         DataFrame
             The columns of labels.csv. A DataFrame's index is kept, and takes the place of `row`.
         """
-        prediction = Prediction(self, source, options)
+        prediction = Prediction(self, source, options, probabilities)
         labels = pd.concat(prediction.blocks(), ignore_index=True)
         for warning in prediction.warnings():
             warnings.warn(warning, stacklevel=2)
         if isinstance(source, pd.DataFrame):
             return labels.drop(columns="row").set_axis(source.index)
         return labels
+
+    def rename(self, names: Names) -> "Model":
+        """A copy whose `predict` adds `cluster_name`, from a list or a dict by cluster number."""
+        every = renamed(self.names, names, self.n_clusters)
+        return Model(self._stored.model_copy(update={"names": every}))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, for `load_model` and `habos predict`."""
@@ -107,21 +124,41 @@ def load_model(path: str | os.PathLike[str]) -> Model:
 class Prediction:
     """One pass over a source, a block of rows at a time, which keeps count of what it met."""
 
-    def __init__(self, model: Model, source: PathOrFrame, options: dict[str, Any]) -> None:
-        self._model, self._source = model, source
+    def __init__(
+        self, model: Model, source: Input, options: dict[str, Any], probabilities: bool
+    ) -> None:
+        self._model, self._source, self._probabilities = model, source, probabilities
         self._reading = validated(Reading, options, "wrong options")
         self._unknown: Counter[str] = Counter()
+        self._known = self._unanswered = self.rows = 0
         self.notes: list[str] = []
-        self.rows = 0
 
     def blocks(self) -> Iterator[pd.DataFrame]:
-        for batch in read_batches(self._source, self._model._stored.table, self._reading):
+        model = self._model
+        for batch in read_batches(self._source, model._stored.table, self._reading):
             self.notes += [note for note in batch.notes if note not in self.notes]
             self._unknown += Counter(batch.unknown)
+            self._known += int(batch.answers.sum())
+            self._unanswered += int((batch.answers == 0).sum())
             self.rows += len(batch.rows)
-            yield from assigned_blocks(batch, self._model._posterior)
+            is_used = batch.answers > 0
+            for block in assigned_blocks(batch, model._posterior, is_used, self._probabilities):
+                yield with_names(block, model.names)
             progress.advance("Labelling", batch.share_done)
+        if self._unanswered:
+            self.notes.append(no_answers_note(self._unanswered))
 
     def warnings(self) -> list[str]:
-        cells = f"{self._unknown.total():,} cell(s) of {listed(self._unknown)}"
-        return [f"{cells} hold a category never seen: taken as missing."] if self._unknown else []
+        if not (unknown := self._unknown.total()):
+            return []
+        questions = self._model._stored.table.questions
+        columns = listed(
+            short_title(name, questions, 60) for name, _ in self._unknown.most_common()
+        )
+        found = [f"{unknown:,} cell(s) of {columns} hold a category never seen: taken as missing."]
+        if (share := unknown / (unknown + self._known)) >= MUCH_UNKNOWN:
+            found.append(
+                f"{share:.0%} of the answers are unknown to the model, so the labels are not to "
+                "be trusted. Are the answers worded or coded as they were in the fit?"
+            )
+        return found

@@ -23,6 +23,7 @@ class ModelFile(BaseModel):
     written_by: str
     table: Schema = Field(alias="schema")  # pydantic has a method of that name
     posterior: StoredPosterior
+    names: list[str] | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -39,6 +40,8 @@ class ModelFile(BaseModel):
     def _fits_together(self) -> Self:
         if len(self.table.features) != self.posterior.n_columns:
             raise InputError("its parts disagree on the number of columns")
+        if self.names and not len(self.names) == len(set(self.names)) == self.posterior.n_clusters:
+            raise InputError("it does not have one name for each cluster")
         return self
 
     @classmethod

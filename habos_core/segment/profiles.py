@@ -1,52 +1,165 @@
-"""How often each cluster holds each value, against the whole table."""
+"""How often each cluster holds each value, and its mean where values are in order."""
+
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from habos_core.encoding.inputs import Table
 from habos_core.encoding.items import to_items
 from habos_core.schema.prepare import Prepared
+from habos_core.segment.sample import Sample
 
 # Past this many lines, values that a cluster never holds are left out.
 MAX_LINES_WITH_ZEROS = 1_000_000
+# A difference is marked when it is large enough to matter, and hard to get by chance.
+MIN_SHARE_GAP, MIN_MEAN_GAP, MIN_STANDARD_ERRORS = 0.05, 0.2, 2  # a mean's, in standard deviations
+MEASURED = "(measured)"
+MOMENTS = ("mean", "sd", "overall_mean", "overall_sd")
+
+Lines = dict[str, Any]  # a column of the profiles for each key
 
 
-def profiles(prepared: Prepared, labels: np.ndarray, weights: np.ndarray) -> pd.DataFrame:
-    """A line for each cluster and value. Missing cells are a value with no name."""
-    rows = np.flatnonzero(labels >= 0)
-    members = sparse.csr_array(
-        (weights[rows], (labels[rows], rows)), shape=(labels.max() + 1, len(labels))
-    )
-    parts = [_profile(prepared.features, prepared.names, members, True)]
-    if prepared.kept_out.shape[1]:
-        parts.append(_profile(prepared.kept_out, list(prepared.kept_out), members, False))
-    table = pd.concat(parts).sort_values("cluster", kind="stable", ignore_index=True)
-    return table.astype({"size": int, "count": int}) if (weights % 1 == 0).all() else table
-
-
-def _profile(
-    table: Table, names: list[str], members: sparse.csr_array, clustered: bool
+def profiles(
+    prepared: Prepared,
+    labels: np.ndarray,
+    weights: np.ndarray,
+    rows_per_weight: float,
+    sample: Sample | None = None,
 ) -> pd.DataFrame:
-    items = to_items(table)
-    held, sizes = members @ items.matrix, members.sum(axis=1)
-    overall = held.sum(axis=0) / sizes.sum()
-    if np.prod(held.shape) <= MAX_LINES_WITH_ZEROS:
-        cluster, item = np.nonzero(np.broadcast_to(overall > 0, held.shape))
-        count = held.toarray()[cluster, item]
-    else:
-        held.sort_indices()
-        (cluster, item), count = held.tocoo().coords, held.data
-    return pd.DataFrame(
-        {
-            "cluster": cluster,
-            "size": sizes[cluster],
-            "column": np.array(names, object)[items.column[item]],
-            "value": items.name[item],
-            "clustered": clustered,
-            "count": count,
-            "share": count / sizes[cluster],
-            "overall_share": overall[item],
-            "lift": count / sizes[cluster] / overall[item],
-        }
+    """A line for each cluster and value, of all rows or of a sample's.
+
+    Missing cells are a value with no name, and all numbers of a measurement are one value.
+    """
+    features, kept_out = (sample or prepared).features, (sample or prepared).kept_out
+    members = _Members(labels, weights)
+    parts = [
+        lines | {"clustered": np.full(len(lines["count"]), table is features)}
+        for table in (features, kept_out)
+        for lines in members.lines(table, prepared)
+    ]
+    table = pd.DataFrame({key: np.concatenate([part[key] for part in parts]) for key in parts[0]})
+    table = table.sort_values("cluster", kind="stable", ignore_index=True)
+    size, overall = members.sizes[table["cluster"]], table["total"] / members.sizes.sum()
+    share, rows = table["count"] / size, size * rows_per_weight
+    share_sd = np.sqrt((overall * (1 - overall)).clip(0))
+    mean_gap = ((table["mean"] - table["overall_mean"]) / table["overall_sd"]).round(9)
+    profile = table[["cluster"]].assign(
+        size=size,
+        **table[["column", "value", "clustered", "count"]],
+        share=share,
+        overall_share=overall,
+        lift=share / overall,
+        question=table["column"].map(prepared.schema.questions).astype("str"),
+        **table[list(MOMENTS)],
+        share_differs=_marks((share - overall).round(9), MIN_SHARE_GAP, share_sd / np.sqrt(rows)),
+        mean_differs=_marks(mean_gap, MIN_MEAN_GAP, 1 / np.sqrt(table["known"] * rows_per_weight)),
     )
+    profile = profile.round(dict.fromkeys(["size", "count", "share", "overall_share", "lift"], 6))
+    return profile.astype({"size": int, "count": int}) if members.are_whole else profile
+
+
+def _marks(gap: pd.Series, least: float, standard_error: pd.Series) -> pd.Series:
+    is_marked = gap.abs() >= np.maximum(least, MIN_STANDARD_ERRORS * standard_error)
+    return np.sign(gap).where(is_marked).map({1: "higher", -1: "lower"}).astype("str")
+
+
+def scale_points(levels: pd.Index) -> np.ndarray:
+    """The levels themselves if they are numbers, and else 1, 2, 3 and so on."""
+    numbers = np.asarray(pd.to_numeric(levels, errors="coerce"), float)
+    return numbers if np.isfinite(numbers).all() else np.arange(1.0, len(levels) + 1)
+
+
+class _Members:
+    """Sums over each cluster's rows, one column at a time."""
+
+    def __init__(self, labels: np.ndarray, weights: np.ndarray) -> None:
+        self.k = int(labels.max()) + 1
+        self.group = labels + 1  # rows that were left out go to group 0, which is dropped
+        self.weights = None if (weights[labels >= 0] == 1).all() else weights
+        self.sizes = self._sums(self.weights)
+        is_countable = self.sizes.sum() < 2**53
+        self.are_whole = self.weights is None or (is_countable and not (weights % 1).any())
+
+    def lines(self, table: Any, prepared: Prepared) -> Iterator[Lines]:
+        if not isinstance(table, pd.DataFrame):
+            yield self._sparse(table, prepared.names)
+            return
+        values = sum(len(getattr(kind, "categories", "1")) for kind in table.dtypes)
+        with_zeros, binned = self.k * values <= MAX_LINES_WITH_ZEROS, prepared.schema.bin_edges
+        for name, column in table.items():
+            if column.dtype == "category":
+                codes, levels = column.array.codes, column.array.categories
+                lines = self._tally(codes, np.array([*levels, None], object), with_zeros)
+                is_scale = column.array.ordered and name not in binned
+                moments = self._scale_moments(lines, levels) if is_scale else None
+            else:
+                numbers = column.to_numpy()
+                codes = -np.isnan(numbers).view(np.int8)
+                lines = self._tally(codes, np.array([MEASURED, None], object), with_zeros)
+                weights = (codes + 1) * (1.0 if self.weights is None else self.weights)
+                moments = _moments(self.group, numbers, weights * (self.group > 0), self.k)
+            yield self._completed(lines, np.full(len(lines["count"]), name, object), moments)
+
+    def _sums(self, weights: np.ndarray | None) -> np.ndarray:
+        return np.bincount(self.group, weights, self.k + 1)[1:].astype(float)
+
+    def _tally(self, codes: np.ndarray, values: np.ndarray, with_zeros: bool) -> Lines:
+        """The last of `values` is that of code -1."""
+        width = len(values)
+        keys = self.group * width
+        keys += codes + np.int32(width) * (codes < 0) if codes.min() < 0 else codes
+        if with_zeros:
+            count = np.bincount(keys, self.weights, (self.k + 1) * width)
+            keys = np.arange(len(count))
+        else:
+            keys, places = np.unique(keys, return_inverse=True)
+            count = np.bincount(places, self.weights)
+        (group, code), count = np.divmod(keys[keys >= width], width), count[keys >= width]
+        total = np.bincount(code, count, width)[code]
+        lines = {"cluster": group - 1, "code": code, "value": values[code], "count": count}
+        return {key: each[total > 0] for key, each in (lines | {"total": total}).items()}
+
+    def _scale_moments(self, lines: Lines, levels: pd.Index) -> Lines:
+        points = np.append(scale_points(levels), np.nan)[lines["code"]]
+        return _moments(lines["cluster"] + 1, points, lines["count"] * ~np.isnan(points), self.k)
+
+    def _sparse(self, table: sparse.csr_array, names: list[str]) -> Lines:
+        items, rows = to_items(table), np.flatnonzero(self.group)
+        weights = np.ones(len(rows)) if self.weights is None else self.weights[rows]
+        shape = (self.k, len(self.group))
+        held = sparse.csr_array((weights, (self.group[rows] - 1, rows)), shape) @ items.matrix
+        total = held.sum(axis=0)
+        if np.prod(held.shape) <= MAX_LINES_WITH_ZEROS:
+            cluster, item = np.nonzero(np.broadcast_to(total > 0, held.shape))
+            count = held.toarray()[cluster, item]
+        else:
+            held.sort_indices()
+            (cluster, item), count = held.tocoo().coords, held.data
+        lines = {"cluster": cluster, "value": items.name[item], "count": count}
+        columns = np.array(names, object)[items.column[item]]
+        return self._completed(lines | {"total": total[item]}, columns, None)
+
+    def _completed(self, lines: Lines, columns: np.ndarray, moments: Lines | None) -> Lines:
+        moments = moments or dict.fromkeys((*MOMENTS, "known"), np.full(self.k, np.nan))
+        lines.pop("code", None)
+        return lines | {"column": columns} | {n: by[lines["cluster"]] for n, by in moments.items()}
+
+
+def _moments(group: np.ndarray, numbers: np.ndarray, weights: np.ndarray, k: int) -> Lines:
+    """Each cluster's weighted mean and standard deviation, and the same of all clusters."""
+    numbers = np.where(weights > 0, numbers, 0)
+    unit = np.ldexp(1.0, np.frexp(np.abs(numbers).max())[1] - 1)  # so that no square overflows
+    numbers /= unit
+    known = np.bincount(group, weights, k + 1)
+    with np.errstate(invalid="ignore"):
+        mean = np.bincount(group, weights * numbers, k + 1) / known
+        squares = weights * (numbers - np.nan_to_num(mean)[group]) ** 2
+        variance = np.bincount(group, squares, k + 1) / known
+        overall = np.nansum(known * mean) / known.sum()
+        spread = np.nansum(known * (variance + (mean - overall) ** 2)) / known.sum()
+    found = (mean[1:], np.sqrt(variance[1:]), np.full(k, overall), np.full(k, np.sqrt(spread)))
+    # Ten digits hide the rounding of sums, which follows the order of the rows.
+    rounded = (np.array([float(f"{x:.10g}") for x in each * unit]) for each in found)
+    return dict(zip(MOMENTS, rounded, strict=True)) | {"known": known[1:]}

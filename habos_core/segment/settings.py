@@ -1,6 +1,8 @@
 """The options of a clustering, and the estimator and weights that they stand for."""
 
-from typing import Any
+import json
+from pathlib import Path
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -10,14 +12,18 @@ from habos_core.cluster.methods import METHODS
 from habos_core.encoding.inputs import Table
 from habos_core.encoding.names import ENCODINGS
 from habos_core.errors import InputError
+from habos_core.io.files import as_input_error
+from habos_core.io.read import Input
 from habos_core.io.source import listed
 from habos_core.io.text import fold
+from habos_core.runtime.validation import validated
 from habos_core.schema.options import TableOptions
-from habos_core.schema.prepare import Prepared
+from habos_core.schema.prepare import Prepared, prepare
 
 PARAMETERS = {
     "k": "n_clusters",
     **{name: name for name in ("max_clusters", "absent", "threshold", "max_distinct_rows")},
+    "response_style": "response_style",
 }
 
 
@@ -29,6 +35,28 @@ class ClusterSettings(TableOptions):
     absent: list[str] | None = None
     threshold: float | None = Field(None, allow_inf_nan=False)
     max_distinct_rows: int | None = Field(None, ge=1)
+    response_style: Literal["keep", "remove"] | None = None
+    probabilities: bool = False
+    workbook_rows: bool = False
+
+    @classmethod
+    def of(cls, given: dict[str, Any]) -> Self:
+        """What is given wins over the file that `options` names."""
+        given = dict(given)
+        stored = _read_options(Path(path)) if (path := given.pop("options", None)) else {}
+        settings = validated(cls, stored | given, "wrong options")
+        if settings.scale_weights and settings.weight is None:
+            raise InputError("--scale-weights needs --weight")
+        if settings.probabilities and not settings.has_model:
+            raise InputError(f"--probabilities does not apply to --method {settings.method}")
+        return settings
+
+    @property
+    def has_model(self) -> bool:
+        return self.method == "habos_plus"
+
+    def prepare(self, source: Input) -> Prepared:
+        return prepare(source, self, binned=True)
 
     @field_validator("method")
     @classmethod
@@ -55,11 +83,39 @@ class ClusterSettings(TableOptions):
         return estimator.set_params(**params)
 
     def weights(self, prepared: Prepared) -> np.ndarray:
-        if self.scale_weights and self.weight is None:
-            raise InputError("--scale-weights needs --weight")
-        weights = np.ones(len(prepared.rows)) if prepared.weights is None else prepared.weights
+        """0 for a row with no answer. Without a column of weights they take a byte a row."""
+        if prepared.weights is None:
+            return prepared.answers > 0
+        weights = np.where(prepared.answers > 0, prepared.weights, 0.0)
+        if not weights.any():
+            raise InputError(f"every row with an answer has weight 0 in column {self.weight!r}")
         # Sorted, so that the rounding of the mean does not depend on the order of the rows.
         return weights / np.sort(weights[weights > 0]).mean() if self.scale_weights else weights
+
+    def rows_per_weight(self, weights: np.ndarray) -> float:
+        """Whole weights count rows. Others are survey weights, worth Kish's effective size."""
+        if self.weight is None or not (self.scale_weights or (weights % 1).any()):
+            return 1.0
+        rising = np.sort(weights)
+        return float(rising.sum() / (rising**2).sum())
+
+
+def _read_options(path: Path) -> dict[str, Any]:
+    """From YAML, or from the summary.json of an earlier run."""
+    import yaml
+
+    with as_input_error("read", path):
+        text = path.read_bytes()
+    try:
+        # Everything is read as text, or the answer No would be False and the range 1:20 be 80.
+        stored = json.loads(text) if path.suffix == ".json" else yaml.load(text, yaml.BaseLoader)
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise InputError(f"cannot read {path}: {' '.join(str(error).split())}") from None
+    if not isinstance(stored := stored or {}, dict):
+        raise InputError(f"{path} must hold options and their values, such as `k: 4`")
+    if "written_by" in stored and isinstance(stored.get("settings"), dict):
+        stored = stored["settings"]
+    return {key.replace("-", "_"): v for key, v in stored.items() if v not in ("", "~", "null")}
 
 
 def _absent(values: list[str], features: Table) -> str | list[str]:

@@ -1,52 +1,95 @@
 """Subsample stability: how well an answer comes back when part of the rows is clustered alone."""
 
-from typing import Any
+import warnings
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
-from habos_core.encoding.inputs import Table
 from habos_core.errors import InputError
 from habos_core.runtime.threads import map_in_threads
+from habos_core.segment.sample import Sample, take
 from habos_core.validity.external import ari
 
 REFITS, SHARE, MAX_ROWS = 10, 0.8, 4000
+# High k cost most of a fit. So only the first refits try every k. The others stop a little above
+# any k that is in question: the answer's, its rivals' and those that the first refits chose.
+FULL_REFITS, HEADROOM = 2, 2
 # By least mean ARI. summary.json stores these words; people are shown "stable" for "firm".
 VERDICTS = {"firm": 0.85, "fairly firm": 0.6, "not firm": -np.inf}
 
 
-def subsample_stability(model: Any, table: Table, weights: np.ndarray) -> dict[str, Any] | None:
-    """None if no part can be clustered as asked, as when k is near the number of rows."""
-    rng, usable = np.random.default_rng(0), np.flatnonzero(weights)
-    size = min(int(SHARE * len(usable)), MAX_ROWS)
+class Refit(NamedTuple):
+    k: int
+    ari: float
+    jaccard: pd.Series  # for each cluster of the answer
+    ari_by_k: dict[int, float]
 
-    def refit(rows: np.ndarray) -> tuple[float, bool, pd.Series] | None:
-        part = table.take(rows) if isinstance(table, pd.DataFrame) else table[rows]
-        try:
-            again = clone(model).fit(part, sample_weight=weights[rows])
-        except InputError:
-            return None
-        same_k, before = again.n_clusters_ == model.n_clusters_, model.labels_[rows]
-        return ari(before, again.labels_), same_k, _best_overlaps(before, again.labels_)
 
-    samples = [np.sort(rng.choice(usable, size, replace=False)) for _ in range(REFITS)]
-    with threadpool_limits(1, "blas"):
-        refits = list(filter(None, map_in_threads(refit, samples, "Refitting on subsamples")))
+def subsample_stability(
+    estimator: Any, sample: Sample, partitions: dict[int, np.ndarray], rivals: Iterable[int]
+) -> tuple[dict[str, Any] | None, pd.Series]:
+    """The answer's stability, and the mean ARI at each k of `partitions`, the sample's labels.
+
+    The first is None if no part can be clustered as asked, as when k is near the number of rows.
+    """
+    k, rng = estimator.n_clusters_, np.random.default_rng(0)
+    size = min(int(SHARE * len(sample.rows)), MAX_ROWS)
+    parts = [rng.choice(len(sample.rows), size, replace=False) for _ in range(REFITS)]
+
+    def refit(some: list[np.ndarray], **params: int) -> list[Refit]:
+        with warnings.catch_warnings(action="ignore"), threadpool_limits(1, "blas"):
+            found = map_in_threads(
+                lambda part: _refit(estimator, params, sample, part, partitions),
+                some,
+                "Refitting on subsamples",
+            )
+        return [each for each in found if each]
+
+    refits = refit(parts[:FULL_REFITS])
+    top = max(k, *rivals, *(each.k for each in refits), 1) + HEADROOM
+    stops_early = hasattr(estimator, "predict") and top < max(partitions)
+    refits += refit(parts[FULL_REFITS:], **({"max_clusters": top} if stops_early else {}))
+    by_k = pd.DataFrame([each.ari_by_k for each in refits], dtype=float).mean()
     if not refits:
-        return None
-    agreements, same_ks, overlaps = zip(*refits, strict=True)
-    by_cluster = pd.concat(overlaps, axis=1).mean(axis=1).reindex(range(model.n_clusters_))
+        return None, by_k
+    mean_ari = float(np.mean([each.ari for each in refits]))
+    jaccard = pd.concat([each.jaccard for each in refits], axis=1).mean(axis=1).reindex(range(k))
     return {
-        "verdict": next(word for word, least in VERDICTS.items() if np.mean(agreements) >= least),
+        "verdict": next(word for word, least in VERDICTS.items() if mean_ari >= least),
         "refits": len(refits),
         "rows_per_refit": size,
-        "mean_ari": float(np.mean(agreements)),
-        "same_k": sum(same_ks),
-        "cluster_jaccard": [None if np.isnan(value) else value for value in by_cluster],
-    }
+        "mean_ari": mean_ari,
+        "same_k": sum(each.k == k for each in refits),
+        "cluster_jaccard": [None if np.isnan(value) else value for value in jaccard],
+    }, by_k
+
+
+def _refit(
+    estimator: Any,
+    params: dict[str, int],
+    sample: Sample,
+    part: np.ndarray,
+    partitions: dict[int, np.ndarray],
+) -> Refit | None:
+    part = part[np.argsort(sample.rows[part])]  # CABOSFV_C depends on the order of the file
+    again = type(estimator)(**estimator.get_params() | params)
+    try:
+        again.fit(take(sample.features, part), sample_weight=sample.weights[part])
+    except InputError:
+        return None
+    before = partitions[estimator.n_clusters_][part]
+    by_k = {estimator.n_clusters_: ari(before, again.labels_)}
+    for k, labels in partitions.items() if hasattr(again, "cut") else []:
+        if k <= params.get("max_clusters", k):
+            with suppress(InputError):  # the part has fewer distinct rows
+                by_k[k] = ari(labels[part], again.cut(k))
+    agreement, overlaps = ari(before, again.labels_), _best_overlaps(before, again.labels_)
+    return Refit(again.n_clusters_, agreement, overlaps, by_k)
 
 
 def _best_overlaps(before: np.ndarray, after: np.ndarray) -> pd.Series:

@@ -1,0 +1,16 @@
+"""`habos inspect`: what the reader makes of a file."""
+
+from typer import Context
+
+from habos_core.commands import flags
+from habos_core.commands.console import say, showing_progress
+
+
+def inspect(context: Context, file: flags.File) -> None:
+    """Show how each column would be read, without clustering."""
+    from habos_core.segment.overview import overview
+    from habos_core.segment.settings import ClusterSettings
+
+    with showing_progress():
+        prepared = ClusterSettings.of(context.obj).prepare(file)
+    say(*overview(prepared))

@@ -1,0 +1,74 @@
+"""Tests whether the clusters differ in the columns that were kept out.
+
+Clustered columns get no test: the clusters were chosen to differ in them.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import chdtrc
+
+# Cochran's rule: the chi-squared law holds if at most a fifth of the expected counts are below 5.
+MIN_EXPECTED, MAX_SMALL_SHARE = 5, 0.2
+
+
+def compare(
+    kept_out: pd.DataFrame, labels: np.ndarray, weights: np.ndarray, rows_per_weight: float
+) -> list[dict[str, Any]]:
+    """A record for each column that varies, the largest effect first, with Holm's correction."""
+    records = []
+    for name, column in kept_out.items():
+        rows = np.flatnonzero(column.notna().to_numpy() & (labels >= 0))
+        is_category = column.dtype == "category"
+        cells = (column.array.codes if is_category else column.to_numpy())[rows]
+        values, clusters = pd.factorize(cells, sort=True)[0], pd.factorize(labels[rows], True)[0]
+        if len(rows) and values.any() and clusters.any():
+            counts = sparse.csr_array((weights[rows] * rows_per_weight, (clusters, values)))
+            test = _chi_squared if is_category and not column.array.ordered else _kruskal_wallis
+            record = test(counts)
+            p_value = float(chdtrc(record["df"], record["statistic"]))
+            records.append({"column": name, **record, "p_value": p_value})
+    adjusted = _holm(np.array([record["p_value"] for record in records])).tolist()
+    records = [record | {"p_adjusted": p} for record, p in zip(records, adjusted, strict=True)]
+    return sorted(records, key=lambda record: -record["effect_size"])
+
+
+def _holm(p_values: np.ndarray) -> np.ndarray:
+    """statsmodels' runs the garbage collector, which takes longer than a small table's fit."""
+    order = np.argsort(p_values)
+    rising = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(rising, 1)[np.argsort(order)]
+
+
+def _chi_squared(counts: sparse.csr_array) -> dict[str, Any]:
+    """Pearson's test of a table of clusters by categories, with Cramér's V."""
+    sizes, totals, cells = counts.sum(axis=1), counts.sum(axis=0), counts.tocoo()
+    n = sizes.sum()
+    phi_squared = max((cells.data / sizes[cells.row] * cells.data / totals[cells.col]).sum() - 1, 0)
+    small = np.searchsorted(np.sort(totals), MIN_EXPECTED * n / sizes).sum()
+    return {
+        "test": "chi-squared",
+        "statistic": float(n * phi_squared),
+        "df": (len(sizes) - 1) * (len(totals) - 1),
+        "effect": "Cramér's V",
+        "effect_size": float(np.sqrt(phi_squared / (min(counts.shape) - 1))),
+        "few_rows": bool(small > MAX_SMALL_SHARE * len(sizes) * len(totals)),
+    }
+
+
+def _kruskal_wallis(counts: sparse.csr_array) -> dict[str, Any]:
+    """The test on mid-ranks, for clusters by rising values. Epsilon is the root of H / (n - 1)."""
+    sizes, totals = counts.sum(axis=1), counts.sum(axis=0)
+    n = sizes.sum()
+    ranks = (np.cumsum(totals) - totals / 2) / n - 0.5
+    explained = ((counts @ ranks) ** 2 / sizes).sum() / (totals @ ranks**2)
+    return {
+        "test": "Kruskal-Wallis",
+        "statistic": float(max(n - 1, 0) * explained),
+        "df": len(sizes) - 1,
+        "effect": "epsilon",
+        "effect_size": float(np.sqrt(explained)),
+        "few_rows": bool(sizes.min() < MIN_EXPECTED),
+    }

@@ -1,0 +1,92 @@
+"""Everything that is worked out about a fitted partition."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from habos_core.report.segment_charts import score_curve, split_diagram
+from habos_core.report.segment_view import records, view
+from habos_core.runtime import progress
+from habos_core.schema.prepare import Prepared
+from habos_core.segment.comparisons import compare
+from habos_core.segment.folder import PAGE_VERSION
+from habos_core.segment.key_questions import key_questions
+from habos_core.segment.levels import describe_levels
+from habos_core.segment.profiles import profiles, scale_points
+from habos_core.segment.sample import Sample
+from habos_core.segment.settings import ClusterSettings
+from habos_core.segment.stability import subsample_stability
+from habos_core.validity.dissimilarity import cvisfd
+
+MAX_LEVELS_IN_DIAGRAM = 12
+
+
+class Explanation(NamedTuple):
+    profiles: pd.DataFrame
+    levels: pd.DataFrame
+    summary: dict[str, Any]  # its part of summary.json
+    page: dict[str, Any]  # report.json: what the page shows, so that names can change later
+
+
+def explain(
+    estimator: Any, prepared: Prepared, weights: np.ndarray, settings: ClusterSettings
+) -> Explanation:
+    labels, k, sample = estimator.labels_, estimator.n_clusters_, Sample.of(prepared, weights)
+    found = describe_levels(estimator, _scores(estimator, prepared, weights), sample)
+    rivals = found.rivals() if k > 1 else []
+    stability, by_k = subsample_stability(estimator, sample, found.partitions, rivals)
+    levels = found.table.assign(stability=by_k.drop(1, errors="ignore")).reset_index(drop=True)
+    progress.advance("Explaining the clusters", 0)
+    worth, scales = settings.rows_per_weight(weights), _scales(prepared)
+    profile = profiles(prepared, labels, weights, worth)
+    shares = _shares(labels, weights, k)
+    levels.loc[levels["chosen"], "smallest_share"] = min(shares)  # the sample may miss a tiny one
+    levels = levels.round({name: 6 for name in levels if name != "score"})
+    views = {k: view(profile, shares, scales)}
+    for rival in rivals:
+        own = found.partitions[rival]
+        lines = profiles(prepared, own, sample.weights, worth, sample)
+        views[rival] = view(lines, _shares(own, sample.weights, rival), scales)
+    kept_out = prepared.kept_out.drop(columns=[settings.weight], errors="ignore")
+    summary = {
+        "sizes": np.bincount(labels + 1, minlength=k + 1)[1:].tolist(),
+        "shares": shares,
+        "firmness": stability,
+        "comparisons": compare(kept_out, labels, weights, worth),
+        "key_questions": key_questions(sample, prepared.names, found.partitions[k]),
+    }
+    page = {
+        "version": PAGE_VERSION,
+        "views": [views[each] for each in sorted(views)],
+        "sampled_rows": len(sample.rows) if len(sample.rows) < sum(summary["sizes"]) else None,
+        "levels": records(levels),
+        "curve": score_curve(levels),
+        "splits": split_diagram(found.flows, min(max(views) + 1, MAX_LEVELS_IN_DIAGRAM) * (k > 1)),
+    }
+    return Explanation(profile, levels, summary, page)
+
+
+def _scores(estimator: Any, prepared: Prepared, weights: np.ndarray) -> pd.Series:
+    """CABOSFV_C has one level only."""
+    if hasattr(estimator, "scores_"):
+        return estimator.scores_
+    if (k := estimator.n_clusters_) == 1:
+        return pd.Series(dtype=float)
+    table, labels = prepared.features, estimator.labels_
+    return pd.Series({k: cvisfd(table, labels, absent=estimator.absent, sample_weight=weights)})
+
+
+def _shares(labels: np.ndarray, weights: np.ndarray, k: int) -> list[float]:
+    sizes = np.bincount(labels + 1, None if weights.dtype == bool else weights, k + 1)[1:]
+    return list((sizes / sizes.sum()).round(12).tolist())
+
+
+def _scales(prepared: Prepared) -> dict[str, list[tuple[float, str]]]:
+    frames = [each for each in (prepared.features, prepared.kept_out) if hasattr(each, "dtypes")]
+    return {
+        name: list(zip(scale_points(kind.categories).tolist(), kind.categories, strict=True))
+        for frame in frames
+        for name, kind in frame.dtypes.items()
+        if getattr(kind, "ordered", False)
+    }

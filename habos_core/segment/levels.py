@@ -1,0 +1,78 @@
+"""What an analyst weighs in choosing k: each level's fit, clarity, smallest cluster and origin."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import entr
+
+from habos_core.runtime import progress
+from habos_core.segment.sample import Sample
+
+RIVALS = 3
+COLUMNS = [
+    *("k", "score", "chosen", "log_likelihood", "bic", "rows_scored"),
+    *("entropy", "smallest_share", "stability", "splits"),
+]
+
+
+class Levels(NamedTuple):
+    table: pd.DataFrame  # levels.csv, indexed by k too
+    partitions: dict[int, np.ndarray]  # the sample's labels at each k
+    flows: dict[int, sparse.coo_array]  # the share of rows from each cluster of k - 1 to each of k
+
+    def rivals(self) -> list[int]:
+        """The best-scoring levels besides the chosen one, which the report can switch to."""
+        others = self.table[~self.table["chosen"] & (self.table["k"] > 1)]
+        return others["score"].replace(np.inf, np.nan).dropna().nsmallest(RIVALS).index.tolist()
+
+
+def describe_levels(estimator: Any, scores: pd.Series, sample: Sample) -> Levels:
+    chosen, shares = estimator.n_clusters_, sample.weights / sample.weights.sum()
+    ks = sorted({*scores.index, chosen})
+    table = pd.DataFrame({"k": ks, "score": scores.reindex(ks)}, index=ks).reindex(columns=COLUMNS)
+    partitions, entropies = dict[int, np.ndarray](), dict[int, float]()
+    for k in ks:
+        progress.advance("Describing each k", len(partitions) / len(ks))
+        if hasattr(estimator, "predict"):
+            posterior = estimator._posterior
+            if k != chosen:
+                posterior = estimator._posterior_at(k, refine_on_all=False)
+            found = posterior.assign(sample.features)
+            partitions[k], doubt = found.labels, shares @ entr(found.probabilities).sum(axis=1)
+            entropies[k] = 1 - doubt / np.log(k) if k > 1 else np.nan
+        else:
+            partitions[k] = (estimator.labels_ if k == chosen else estimator.cut(k))[sample.rows]
+    above = {1: np.zeros(len(shares), int)} | partitions
+    flows = {
+        k: sparse.csr_array((shares, (above[k - 1], partitions[k])), shape=(k - 1, k)).tocoo()
+        for k in ks
+        if k - 1 in above
+    }
+    smallest = {k: np.bincount(labels, shares, k).min() for k, labels in partitions.items()}
+    table = table.assign(
+        chosen=table["k"] == chosen,
+        entropy=pd.Series(entropies, dtype=float),
+        smallest_share=pd.Series(smallest),
+        splits=pd.Series({k: _splits(flow) for k, flow in flows.items()}, dtype="str"),
+    )
+    if hasattr(estimator, "_likelihoods"):
+        fit = estimator._likelihoods()
+        table = table.assign(
+            log_likelihood=fit["log_likelihood"],
+            bic=fit["parameters"] * np.log(fit["rows"]) - 2 * fit["log_likelihood"],
+            rows_scored=fit["rows"],
+        )
+    return Levels(table, partitions, flows)
+
+
+def _splits(flow: sparse.coo_array) -> str:
+    """Such as "0 into 1 + 2". A cluster descends from the one that gave it most of its rows."""
+    children = pd.Series(np.unique(flow.col))
+    families = children.groupby(np.ravel(flow.argmax(axis=0))[children]).agg(list)
+    return "; ".join(
+        f"{parent} into {' + '.join(map(str, own))}"
+        for parent, own in families.items()
+        if len(own) > 1
+    )

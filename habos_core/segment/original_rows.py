@@ -1,0 +1,53 @@
+"""The input's own rows beside their clusters, for the workbook."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from habos_core.report.segment_workbook import EXCEL_COLUMNS, EXCEL_ROWS
+from habos_core.schema.prepare import Prepared
+from habos_core.segment.labels_file import beside_ours
+
+# A cell takes about 5 microseconds to write, some 200 times as long as to read from a CSV file.
+MAX_CELLS = 1_000_000
+OUR_COLUMNS = ["row", "cluster", "probability"]
+WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,14}", re.ASCII)
+
+
+def why_left_out(prepared: Prepared, is_asked_for: bool) -> str | None:
+    rows, columns = len(prepared.rows), len(prepared.source.columns) + len(OUR_COLUMNS) + 2
+    start, rest = "segments.xlsx leaves out the rows", "labels.csv has every row's cluster."
+    if rows >= EXCEL_ROWS or columns > EXCEL_COLUMNS:
+        limit = f"{EXCEL_ROWS - 1:,} rows" if rows >= EXCEL_ROWS else f"{EXCEL_COLUMNS:,} columns"
+        return f"{start}: Excel's limit is {limit}. {rest}"
+    if rows * (columns - 2) > MAX_CELLS and not is_asked_for:
+        return f"{start}: over {MAX_CELLS:,} cells are slow to write. {rest} (--workbook-rows)"
+    return None
+
+
+def original_rows(prepared: Prepared, labels: pd.DataFrame) -> pd.DataFrame:
+    """Cells are as they were written, but for numbers that a spreadsheet would not change."""
+    features, written = prepared.features, prepared.written.reset_index(drop=True)
+    typed = dict(prepared.kept_out.items())
+    if isinstance(features, pd.DataFrame):
+        typed |= dict(features.items())
+    else:
+        names, items = np.array(prepared.names, object), np.split(features.indices, features.indptr)
+        written = written.assign(items_held=[", ".join(names[held]) for held in items[1:-1]])
+    cells = [
+        column if name in prepared.identifiers else _with_numbers(column, typed.get(name))
+        for name, column in written.items()
+    ]
+    ours = dict(labels.filter(OUR_COLUMNS).reset_index(drop=True).items())
+    return pd.DataFrame(ours | dict(zip(beside_ours(written), cells, strict=True)))
+
+
+def _with_numbers(written: pd.Series, typed: pd.Series | None) -> pd.Series:
+    if written.dtype != "category":
+        return written
+    if typed is not None and typed.dtype == float:
+        return written.astype(object).mask(typed.notna().to_numpy(), pd.Series(typed.to_numpy()))
+    texts = written.cat.categories
+    values = [int(t) if isinstance(t, str) and WHOLE_NUMBER.fullmatch(t) else t for t in texts]
+    return pd.Series(np.array([*values, None], object)[written.cat.codes])
