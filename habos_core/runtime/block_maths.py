@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from habos_core.runtime.blocks import if_above, split_float, spread, swapped
+from habos_core.runtime.blocks import if_above, split_float, swapped
 from habos_core.runtime.kernel import inlined
 
 Block = Any
