@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import event, types
+from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic, register_jitable
 
@@ -42,6 +43,13 @@ def inlined(function: Function) -> Function:
     return cast("Function", compiled)
 
 
+class _Cache(FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """numba would first load its whole compiler, which takes longer than a small fit."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def kernel(function: Function) -> Function:
     """A cached entry point that releases the GIL."""
     # Not njit, which NUMBA_DISABLE_JIT turns off: blocks and intrinsics exist only compiled.
@@ -49,7 +57,7 @@ def kernel(function: Function) -> Function:
     config: Any = numba.config
     others_folder, config.CACHE_DIR = config.CACHE_DIR, CACHE_FOLDER
     with suppress(RuntimeError):  # no folder is writable: compile in every process
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)
     config.CACHE_DIR = others_folder
     return cast("Function", compiled)
 
