@@ -157,6 +157,13 @@ def test_a_short_export_keeps_its_header_lines_apart(rows):
     assert fit.rows.tolist() == list(range(4, 4 + rows))
 
 
+def test_a_slip_among_ticks_and_a_line_of_units_change_no_header():
+    assert len(prepared(EXPORTS["SurveyMonkey"].replace(",Kale,,", ",Kale.,,", 1)).rows) == ROWS
+    content = answers(ROWS, height=range(150, 190), span=range(60, 100, 2)).to_csv(index=False)
+    fit = prepared(content.replace("\n", "\n,,,cm,inches\n", 1))
+    assert len(fit.rows) == ROWS and not fit.schema.questions
+
+
 def test_joined_exports_lose_every_header_line():
     content = EXPORTS["Qualtrics"]
     assert len(prepared(content + content).rows) == 2 * ROWS

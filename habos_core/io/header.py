@@ -107,13 +107,14 @@ def _names_and_questions(header: Header) -> tuple[list[str], list[str]]:
     top, below = zip(*zip_longest(*lines, fillvalue=""), strict=True)
     last_name: Iterable[str] = accumulate(top, lambda before, own: own or before)
     spans = [last if part else own for own, last, part in zip(top, last_name, below, strict=True)]
-    counts, has_gaps = Counter(spans), spans != list(top)
+    counts = Counter(spans)
+    asks_all = all(bool(own) == bool(part) for own, part in zip(top, below, strict=True))
     names, questions = [], []
     for span, written in zip(spans, below, strict=True):
         part = "" if written.casefold() in FILLERS else written
         is_shared = counts[span] > 1 and span and part
         names.append(f"{span}: {part}" if is_shared else span or part)
-        questions.append("" if is_shared or has_gaps or part == names[-1] else part)
+        questions.append(part if asks_all and not is_shared and part != names[-1] else "")
     return names, questions
 
 
@@ -152,7 +153,7 @@ class _Judge:
             is_numeric = figures >= sum(usual.values()) / 2
             repeats = sum(count == 1 for count in counts.values()) < 0.1 * counts.total()
             if key in counts or (is_numeric and not repeats and _is_figure(key)):
-                is_tick = len(counts) == 1 and counts.total() < len(body)
+                is_tick = counts[key] > 0.8 * counts.total() and counts.total() < len(body)
                 votes["ticks" if is_tick else "data"] += 1
             elif is_numeric or repeats:
                 votes.update(
@@ -193,8 +194,9 @@ class _Judge:
         if len(own) > 3 and own in ([str(n + i) for i in range(len(own))] for n in (0, 1)):
             return True  # columns that were saved under their numbers
         votes = self.votes(row)
-        # Where the other cells are names, so is an option above its own ticks.
-        names, data = votes["names"], votes["data"] + votes["ticks"] * (len(set(own)) < len(own))
+        # In a full line of distinct cells, an option above its own ticks may well be a name.
+        could_name = len(set(own)) == len(own) >= min(self.width, COLUMNS_TO_JUDGE_BY) - 1
+        names, data = votes["names"], votes["data"] + (0 if could_name else votes["ticks"])
         if data > 2 * names or (data and len(set(own)) < len(own) and data > names):
             return False
         if names < 3 * data:
@@ -217,8 +219,7 @@ class _Judge:
 
     def _goes_on_naming(self, row: int, start: int) -> bool:
         votes, own = self.votes(row), [key for key in self.keys[row] if key not in NO_ANSWER]
-        is_second = row == start + 1 and row + 1 < len(self.keys)
-        if is_second and (self._spans(start) or FILLERS.intersection(own)):
+        if row == start + 1 and (self._spans(start) or FILLERS.intersection(own)):
             return 4 * votes["data"] <= votes["names"]
         # One who refuses every question gives the same word throughout.
         if 10 * (votes["data"] + votes["ticks"]) > votes["names"] or len(set(own)) <= len(own) / 2:
