@@ -38,7 +38,8 @@ class Cells:
             values = values.cast(pa.large_string())
         elif not (pa.types.is_large_string(values.type) or _is_number(values.type)):
             values = as_texts([category_text(value) for value in values.to_pylist()])
-        return cls(indices.to_numpy().astype(code_type(len(values))), values, declared)
+        codes = indices.cast(pa.from_numpy_dtype(code_type(len(values))), safe=False)
+        return cls(codes.to_numpy(), values, declared)
 
     @staticmethod
     def joined(parts: Sequence["Cells"]) -> "Cells":

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
+import pyarrow as pa
 
 from habos_core.errors import InputError
 from habos_core.io import options
@@ -64,7 +65,10 @@ def read_source(source: Input, reading: Reading, known: Header | None = None) ->
             progress.advance("Reading", part.share_done)
         if not any(len(part.rows) for part in parts):
             raise InputError("it is empty: it has no rows of data")
-        return joined(parts)
+        whole = joined(parts)
+    parts.clear()
+    pa.default_memory_pool().release_unused()  # or it keeps what the parts took up
+    return whole
 
 
 def stream_source(source: Input, reading: Reading, known: Header | None) -> Iterator[Source]:
