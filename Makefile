@@ -5,7 +5,7 @@ export PATH := $(BIN):$(PATH)
 .PHONY: study setup test lint bench lock
 
 study: setup
-	"$(BIN)/snakemake"
+	"$(BIN)/habos" run
 
 setup: .venv/installed
 

@@ -21,7 +21,12 @@ include: "workflow/rules/report.smk"
 
 
 onsuccess:
-    print(closing_message(OUT))
+    print(targets.closing_message(OUT))
+
+
+onerror:
+    if INPUT_ERRORS.exists():
+        terminal.stop_with(*INPUT_ERRORS.read_text("utf-8").strip().split("\n\n"))
 
 
 rule all:

@@ -18,8 +18,8 @@ from scipy.spatial.distance import pdist
 
 from benchmarks.tables import Labelled
 from habos_core.cluster.labels import cut_tree
+from habos_core.study.methods.built_in import BUILT_IN
 from habos_core.study.methods.fitting import Fitter, warm_up
-from habos_core.study.methods.plugins import BUILT_IN
 from habos_core.study.methods.worker import Refusal
 from habos_core.validity.external import ari
 
@@ -53,9 +53,9 @@ def _fit(
     method: str, table: Callable[[Any], Labelled], size: float, params: dict[str, Any]
 ) -> dict[str, Any]:
     warnings.simplefilter("ignore")
-    warm_up(*METHODS[method])
+    warm_up(*METHODS[method][:2])
     X, groups = table(size)
-    fitter, start = Fitter(*METHODS[method], X, max_clusters=20), time.perf_counter()
+    fitter, start = Fitter(*METHODS[method][:2], X, max_clusters=20), time.perf_counter()
     try:
         labels, seconds, _ = fitter.fit(params, seed=0)
     except Refusal:

@@ -11,8 +11,8 @@ from typing import Any
 
 from benchmarks import tables
 from benchmarks.measure import CORES, measure
-from habos_core.datasets.dataset import bundled_file
-from habos_core.study.methods.baselines import MAX_LINKAGE_ROWS
+from habos_core.datasets.catalogue import bundled_file
+from habos_core.study.methods.baselines.average_linkage import MAX_LINKAGE_ROWS
 
 Lines = Iterator[dict[str, Any]]
 OURS = ["habos", "habos_plus", "cabosfv_c"]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from habos_core.datasets.dataset import bundled_file
+from habos_core.datasets.catalogue import bundled_file
 from habos_core.datasets.planted import Planted
 from habos_core.encoding.inputs import Table
 

@@ -14,7 +14,7 @@ MOVED = {
     "data.planted": {"Planted": "datasets.planted:Planted"},
     "data.read": {"read_table": "schema.table:read_table"},
     "study.baselines": {
-        name: f"study.methods.baselines:{name}"
+        name: f"study.methods.baselines.{name}:{name}"
         for name in ("kmodes", "kmeans", "average_linkage", "stepmix")
     },
     "study.label_store": {"Labels": "study.jobs.label_store:Labels"},

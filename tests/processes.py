@@ -9,6 +9,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pandas as pd
+import psutil
 import yaml
 
 HABOS = str(Path(sys.executable).with_name("habos"))
@@ -55,6 +56,15 @@ def wait_for(path, process):
     while not path.exists():
         assert process.poll() is None, process.stdout.read()
         time.sleep(0.01)
+
+
+def wait_until_ended(pids):
+    deadline = time.monotonic() + 20
+    for pid in pids:
+        with suppress(psutil.NoSuchProcess):
+            while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+                assert time.monotonic() < deadline, f"{psutil.Process(pid).cmdline()} lives on"
+                time.sleep(0.02)
 
 
 def write_config(folder, **keys):

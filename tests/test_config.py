@@ -26,6 +26,17 @@ DEFAULT = yaml.safe_load((ROOT / "config/config.yaml").read_text())
         ({"methods": [{"name": "a", "use": "gone.py:f"}]}, "methods", "no file 'gone.py'"),
         ({"methods": [{"name": "a", "use": "gone:f"}]}, "methods", "no module 'gone'"),
         ({"indices": [{"name": "a", "use": "math:sqrt"}]}, "indices", "direction"),
+        ({"metric": "silhouette"}, "metric", "external indices: ari"),
+        ({"pick": "ari"}, "pick", "internal indices: cvisfd"),
+        ({"focus": "mine"}, "focus", "not one of the methods"),
+        ({"datasets": ["zoo", {"name": "all", "bins": 1}]}, r"datasets.1..bins", "2"),
+        ({"datasets": [{"name": "a", "planted": {"rows": [50, 1]}}]}, "datasets", "rows"),
+        ({"datasets": [5, {"path": "x"}, {"name": []}]}, "datasets", "name"),
+        ({"methods": [{"name": "a", "command": "run {k}"}]}, "methods", "{k} is not one of"),
+        ({"methods": [{"name": "a", "command": "run 'x"}]}, "methods", "closing quotation"),
+        ({"methods": [{"name": "a", "command": "run", "params": {"b": 1}}]}, "methods", "no {b}"),
+        ({"methods": [{"name": "habos", "cite": ["who"]}]}, "cite", "BibTeX"),
+        ({"methods": [{"name": "habos", "depends": ["*.gone"]}]}, "depends", "no file matches"),
     ],
 )
 def test_a_mistake_names_its_key(change, key, cause):
@@ -33,7 +44,7 @@ def test_a_mistake_names_its_key(change, key, cause):
         load_study(DEFAULT | change)
 
 
-@pytest.mark.parametrize("name", ["../up", "..", "/top", "a/b", "a\\b", "", "a\nb", "x" * 200])
+@pytest.mark.parametrize("name", ["../up", "..", "/top", "a\\b", "", "a\nb", "x" * 200])
 def test_no_name_leads_outside_the_results(name):
     for change in (
         {"name": name},
@@ -45,8 +56,27 @@ def test_no_name_leads_outside_the_results(name):
 
 
 def test_names_that_differ_get_files_that_differ():
-    names = ["a b", "a_b", "a;b", "é", "è", "$(x)", "x"]
-    assert len({slug(name) for name in names}) == len(names)
+    names = ["a b", "a_b", "a;b", "é", "è", "$(x)", "x", "a/b", "a/../../b"]
+    assert len({slug(name) for name in names if "/" not in slug(name)}) == len(names)
+
+
+def test_a_slash_is_allowed_in_any_name_but_the_studys():
+    study = load_study(DEFAULT | {"methods": [{"name": "Gower/PAM", "use": "kmodes"}, "kmeans"]})
+    assert [method.shown_name for method in study.methods] == ["Gower/PAM", "k-means"]
+    with pytest.raises(ValueError, match="slash"):
+        load_study(DEFAULT | {"name": "a/b"})
+
+
+@pytest.mark.parametrize(
+    ("method", "form"),
+    [
+        ({"use": "habos_core:HABOS"}, "categories"),
+        ({"use": "cabosfv_c", "input": "table"}, "categories"),
+        ({"use": "habos_core.study.baselines:kmeans", "input": "onehot"}, "onehot"),
+    ],
+)
+def test_released_ways_to_name_a_method_get_a_form_that_it_takes(method, form):
+    assert load_study(DEFAULT | {"methods": [{"name": "a"} | method]}).methods[0].form == form
 
 
 def test_all_mistakes_come_at_once_and_before_any_job(tmp_path):
@@ -56,7 +86,10 @@ def test_all_mistakes_come_at_once_and_before_any_job(tmp_path):
     assert "Traceback" not in message and not (tmp_path / "results").exists()
 
 
-@pytest.mark.parametrize("path", ["config/uci.yaml", "habos_core/study/starter.yaml"])
+@pytest.mark.parametrize(
+    "path",
+    ["config/uci.yaml", "config/wide.yaml", "config/rivals.yaml", "habos_core/study/starter.yaml"],
+)
 def test_shipped_configs_are_valid(path):
     own = yaml.safe_load((ROOT / path).read_text())
     assert load_study(DEFAULT | own).name == own["name"]

@@ -14,7 +14,7 @@ from processes import HABOS, started
 from tables import bundled, groups, planted
 
 import habos_core
-from habos_core.datasets.dataset import bundled_file
+from habos_core.datasets.catalogue import bundled_file
 from habos_core.io.files import folder_lock
 
 ANSWERS = ["<script>alert(1)</script>", "=1+1", "$x$", "绿茶", "-1"]

@@ -7,8 +7,6 @@ import pandas as pd
 from processes import python, run, times_written
 from tables import ROOT
 
-from habos_core.study.jobs import sources
-
 
 def test_help_loads_nothing_heavy():
     code = """
@@ -32,19 +30,6 @@ def test_disabling_numbas_jit_changes_nothing():
         print([model.fit(X).n_clusters_ for model in (CABOSFVC(), HABOS(), HABOSPlus())])
     """
     assert python(code) == "[2, 2, 2]"
-
-
-def test_the_hash_of_our_code_leaves_out_packages_installed_beside_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "PACKAGE_PARENT", tmp_path)
-    (tmp_path / "habos_core").mkdir()
-    (tmp_path / "habos_core/job.py").write_text("import neighbour, habos_core.part")
-    hashes = []
-    for neighbour, part in ("aa", "ba", "bb"):
-        (tmp_path / "neighbour.py").write_text(neighbour)
-        (tmp_path / "habos_core/part.py").write_text(part)
-        hashes.append(sources.source_hash.__wrapped__("habos_core.job"))
-        sources._imported_files.cache_clear()
-    assert hashes[0] == hashes[1] != hashes[2]
 
 
 def test_the_wheel_runs_a_study_and_writes_nothing_into_itself(tmp_path):

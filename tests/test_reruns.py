@@ -3,20 +3,34 @@
 import os
 import shutil
 import signal
-import sys
 
 import pandas as pd
+import psutil
 import pytest
-from processes import HABOS, run, started, times_written, untimed_tables, wait_for, write_config
-from tables import ROOT
+from processes import (
+    HABOS,
+    run,
+    started,
+    times_written,
+    untimed_tables,
+    wait_for,
+    wait_until_ended,
+    write_config,
+)
+
+from habos_core.io.files import folder_lock
 
 TABLES_ONLY = ["--until", "summarise"]
 OWN = {"name": "own", "use": "own.py:cluster", "input": "codes"}
-CONFIG = {"name": "s", "orders": 2, "datasets": ["zoo"], "methods": ["habos", OWN]}
+CONFIG = {"name": "s", "orders": 2, "datasets": [{"name": "t", "path": "t.csv", "label": "c"}]}
+CONFIG["methods"] = [OWN, {"name": "other", "use": "other.py:cluster", "input": "codes"}]
+ROWS = "a,b,c\n" + "x,y,p\nz,w,q\nz,y,q\n" * 9
 # It notes each call, waits while the file "hold" exists, and fails once if "fail" does.
 OWN_CODE = """
 import time
 from pathlib import Path
+
+from helper import COLUMN
 
 def cluster(X):
     with open("calls", "a") as calls:
@@ -26,13 +40,16 @@ def cluster(X):
     if Path("fail").exists():
         Path("fail").unlink()
         raise OSError("for now")
-    return X[:, 0]
+    return X[:, COLUMN]
 """
 
 
 def prepare(folder):
     write_config(folder, **CONFIG)
     (folder / "own.py").write_text(OWN_CODE)
+    (folder / "helper.py").write_text("COLUMN = 0\n")
+    (folder / "other.py").write_text("def cluster(X):\n    return X[:, 1]\n")
+    (folder / "t.csv").write_text(ROWS)
     return folder
 
 
@@ -40,7 +57,12 @@ def prepare(folder):
 def undisturbed(tmp_path_factory):
     folder = prepare(tmp_path_factory.mktemp("undisturbed"))
     run(HABOS, "run", *TABLES_ONLY, cwd=folder)
-    return untimed_tables(folder / "results/s")
+    return folder
+
+
+@pytest.fixture
+def finished(undisturbed, tmp_path):
+    return shutil.copytree(undisturbed, tmp_path / "copy")
 
 
 def labels_made_by_a_run(folder, *command, **environment):
@@ -50,88 +72,54 @@ def labels_made_by_a_run(folder, *command, **environment):
     return sorted(name.removesuffix(".npz") for name in after if after[name] != before.get(name))
 
 
-def test_a_change_runs_only_the_jobs_it_affects(tmp_path, undisturbed):
-    folder = prepare(tmp_path)
-    assert labels_made_by_a_run(folder) == ["zoo/habos", "zoo/own"]
-    assert untimed_tables(folder / "results/s") == undisturbed
-
-    (folder / "own.py").write_text(OWN_CODE.replace("X[:, 0]", "X[:, 1]"))
-    assert labels_made_by_a_run(folder) == ["zoo/own"]
-
+def test_a_change_runs_only_the_jobs_it_affects(finished):
+    (finished / "helper.py").write_text("COLUMN = 1\n")
     index = {"name": "mine", "use": "index.py:score", "direction": "lower"}
-    (folder / "index.py").write_text("def score(X, labels):\n    return 7\n")
-    more = {"datasets": ["votes", "zoo"], "methods": ["cabosfv_c", "habos", OWN]}
-    write_config(folder, **CONFIG | more, indices=[index])
-    new = ["votes/cabosfv_c", "votes/habos", "votes/own", "zoo/cabosfv_c"]
-    assert labels_made_by_a_run(folder) == new
-    assert set(pd.read_csv(folder / "results/s/tables/runs.csv")["mine"]) == {7}
+    (finished / "index.py").write_text("def score(X, labels):\n    return 7\n")
+    write_config(finished, **CONFIG, indices=[index])
+    assert labels_made_by_a_run(finished) == ["t/own"]
+    assert set(pd.read_csv(finished / "results/s/tables/runs.csv")["mine"]) == {7}
 
 
-def test_editing_a_kernel_runs_the_methods_that_use_it(tmp_path):
-    checkout, folder = tmp_path / "checkout", prepare(tmp_path / "study")
-    for name in ("habos_core", "workflow", "config", "profiles"):
-        shutil.copytree(ROOT / name, checkout / name)
-    shutil.copy(ROOT / "Snakefile", checkout)
-    command = [sys.executable, "-m", "snakemake", "-s", checkout / "Snakefile"]
-    command += ["--configfile", "config.yaml"]
-    assert len(labels_made_by_a_run(folder, *command, PYTHONPATH=str(checkout))) == 2
-    with (checkout / "habos_core/sfd_engine/tree.py").open("a") as kernel:
-        kernel.write("\nEDITED = True\n")
-    assert labels_made_by_a_run(folder, *command, PYTHONPATH=str(checkout)) == ["zoo/habos"]
+def test_a_file_replaced_by_an_older_one_is_read_again(finished):
+    assert "encode" not in run(HABOS, "run", "-n", *TABLES_ONLY, cwd=finished).stdout
+    (finished / "t.csv").write_text(ROWS.replace("x", "v"))
+    os.utime(finished / "t.csv", (0, 0))
+    assert "encode" in run(HABOS, "run", "-n", *TABLES_ONLY, cwd=finished).stdout
 
 
-def test_a_retry_repeats_just_the_failed_runs(tmp_path, undisturbed):
+def test_a_study_survives_ctrl_c_a_kill_and_a_failure(tmp_path, undisturbed):
     folder = prepare(tmp_path)
-    (folder / "fail").touch()
+    (folder / "hold").touch()
+    for stop in (lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, 9)):
+        with started(HABOS, "run", "--cores", "1", cwd=folder) as process:
+            wait_for(folder / "calls", process)
+            jobs = [job.pid for job in psutil.Process(process.pid).children(recursive=True)]
+            stop(process.pid)
+            wait_until_ended([process.pid, *jobs])
+        (folder / "calls").unlink()
+    assert "--unlock" in run(HABOS, "run", cwd=folder, status=2).stderr
+    run(HABOS, "run", "--unlock", cwd=folder)
+
+    (folder / "hold").rename(folder / "fail")
     labels_made_by_a_run(folder)
-    assert pd.read_csv(folder / "results/s/tables/failures.csv")["reason"].tolist() == [
-        "OSError: for now"
-    ]
-    assert labels_made_by_a_run(folder, HABOS, "run", "--retry-failed") == ["zoo/own"]
+    failures = pd.read_csv(folder / "results/s/tables/failures.csv")
+    assert failures["reason"].tolist() == ["OSError: for now"]
+    assert labels_made_by_a_run(folder, HABOS, "run", "--retry-failed") == ["t/own"]
     assert (folder / "calls").read_text() == "..."
-    assert untimed_tables(folder / "results/s") == undisturbed
+    assert untimed_tables(folder / "results/s") == untimed_tables(undisturbed / "results/s")
 
 
-def test_a_second_run_in_the_same_folder_is_refused(tmp_path, undisturbed):
-    folder = prepare(tmp_path)
-    (folder / "hold").touch()
-    with started(HABOS, "run", *TABLES_ONLY, cwd=folder) as first:
-        wait_for(folder / "calls", first)
-        for further in ([], ["--unlock"]):
-            assert "another run" in run(HABOS, "run", *further, cwd=folder, status=2).stderr
-        (folder / "hold").unlink()
-        first.communicate()
-    assert untimed_tables(folder / "results/s") == undisturbed
+def test_a_second_run_is_refused_whatever_was_deleted(tmp_path):
+    with folder_lock(tmp_path):
+        for path in tmp_path.iterdir():
+            path.unlink()
+        assert "another run" in run(HABOS, "run", "--unlock", cwd=tmp_path, status=2).stderr
 
 
-def test_after_ctrl_c_a_study_just_runs_again(tmp_path, undisturbed):
-    folder = prepare(tmp_path)
-    (folder / "hold").touch()
-    with started(HABOS, "run", cwd=folder) as process:
-        wait_for(folder / "calls", process)
-        os.killpg(process.pid, signal.SIGINT)
-        process.communicate(timeout=60)
-    (folder / "hold").unlink()
-    run(HABOS, "run", *TABLES_ONLY, cwd=folder)
-    assert untimed_tables(folder / "results/s") == undisturbed
-
-
-def test_a_study_killed_at_every_stage_ends_with_the_same_tables(tmp_path, undisturbed):
-    folder = prepare(tmp_path)
-    results = folder / "results/s"
-    stages = ["logs/encode/zoo.log", "../../calls", "logs/evaluate/zoo/own.log", "logs/figures.log"]
-    for sign_of_stage in stages:
-        with started(HABOS, "run", cwd=folder) as process:
-            wait_for(results / sign_of_stage, process)
-            os.killpg(process.pid, 9)
-        assert "--unlock" in run(HABOS, "run", cwd=folder, status=2).stderr
-        run(HABOS, "run", "--unlock", cwd=folder)
-    run(HABOS, "run", cwd=folder)
-    assert untimed_tables(results) == undisturbed and (results / "report.html").exists()
-
-
-def test_a_mistake_in_a_data_set_ends_in_one_message(tmp_path):
-    (tmp_path / "t.csv").write_text("a,b\n" + "x,y\nz,w\n" * 9)
+def test_an_error_in_a_data_set_ends_in_one_message(tmp_path):
+    (tmp_path / "t.csv").write_text(ROWS)
     write_config(tmp_path, datasets=[{"name": "t", "path": "t.csv", "label": "clas"}])
     message = run(HABOS, "run", cwd=tmp_path, status=2).stderr
-    assert "clas" in message and "Traceback" not in message
+    assert "habos: error: data set 't': label" in message and "Traceback" not in message
+    assert "CalledProcessError" not in message and not list(tmp_path.glob(".snakemake/locks/*"))

@@ -25,6 +25,9 @@ def first_column(X):
 def broken(X):
     raise KeyError("<script>alert(1)</script>")
 
+def agreement(classes, labels):
+    return ((classes == classes[0]) == (labels == labels[0])).mean()
+
 def clusters(X, labels):
     return len(set(labels))
 """
@@ -35,18 +38,25 @@ CONFIG = {
     "max_clusters": 6,
     "encodings": ["zero", "none"],
     "datasets": [
-        {"name": AWKWARD, "path": "my dätä.csv", "label": "truth"},
+        {"name": AWKWARD, "path": "my dätä.csv", "label": "truth", "categorical": ["q*"]},
         {"name": "unlabelled", "path": "my dätä.csv", "ignore": ["truth"]},
-        {"name": "noise", "planted": {"rows": 60, "noise": 1}, "control": True},
     ],
     "methods": [
         "habos",
-        "habos_plus",
         {"name": "cabosfv_c", "grid": {"threshold": [0.2, 1, 5]}},
         {"name": "own", "use": "own code.py:first_column", "input": "codes", "orders": 2},
         {"name": "broken", "use": "own code.py:broken", "orders": 1},
     ],
-    "indices": [{"name": "clusters", "use": "own code.py:clusters", "direction": "lower"}],
+    "indices": [
+        {"name": "clusters", "use": "own code.py:clusters", "direction": "lower"},
+        {
+            "name": "agreement",
+            "use": "own code.py:agreement",
+            "direction": "higher",
+            "external": True,
+        },
+    ],
+    "focus": "own",
 }
 
 
@@ -71,9 +81,9 @@ def table(results, name, query="dataset == @AWKWARD"):
 
 def test_every_run_has_its_line(results):
     counts = table(results, "runs").groupby("method").size().to_dict()
-    assert counts == {"habos": 12, "habos_plus": 6, "cabosfv_c": 18, "own": 2, "broken": 1}
+    assert counts == {"habos": 12, "cabosfv_c": 18, "own": 2, "broken": 1}
     given = table(results, "runs", "k_mode == 'given' and dataset == @AWKWARD")
-    assert len(given) == 9 and (given["n_clusters"] == 3).all()
+    assert len(given) == 6 and (given["n_clusters"] == 3).all()
 
 
 def test_runs_can_be_repeated_from_their_seeds(study, results):
@@ -86,6 +96,9 @@ def test_runs_can_be_repeated_from_their_seeds(study, results):
         order = np.random.default_rng(line.seed).permutation(len(X))
         labels = model.fit_predict(X.iloc[order])[np.argsort(order)]
         assert line.ari == pytest.approx(adjusted_rand_score(TRUTH, labels))
+        assert line.agreement == pytest.approx(
+            ((TRUTH[0] == TRUTH) == (labels == labels[0])).mean()
+        )
         assert line.clusters == line.n_clusters == len(set(labels))
         if line.n_clusters > 1:
             assert line.cvisfd == pytest.approx(cvisfd(X, labels, absent=line.encoding))
@@ -107,7 +120,8 @@ def test_the_summary_follows_from_the_runs(results):
     assert len(picked) == 3
     assert sorted(lines["grid"]) == pytest.approx(sorted(means))
     assert lines["hindsight"] == pytest.approx([means.max()])
-    assert lines["cvisfd"] == pytest.approx([picked.mean()])
+    assert np.isinf(in_bound["cvisfd"]).all() and "cvisfd" not in lines
+    assert lines["fewest_clusters"] == pytest.approx([picked.mean()])
     assert summary.query("method == 'habos'")["stability"].tolist() == [1, 1]
 
 
@@ -121,18 +135,20 @@ def test_the_trial_of_an_index_follows_from_the_candidates(results):
 
 
 def test_a_table_without_labels_gets_internal_indices_only(results):
-    runs = table(results, "runs", "dataset == 'unlabelled' and method == 'habos_plus'")
-    assert runs["ari"].isna().all() and runs["silhouette"].notna().all() and len(runs) == 3
+    runs = table(results, "runs", "dataset == 'unlabelled' and method == 'habos'")
+    assert runs["ari"].isna().all() and runs["silhouette"].notna().all() and len(runs) == 6
 
 
-def test_controls_are_in_no_mean(results):
-    assert set(table(results, "comparison", "datasets > 0")["datasets"]) == {1}
-    assert table(results, "controls", "variant == 'habos_plus'")["n_clusters_max"].item() == 1
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_the_experiments_section_compiles(results, tmp_path):
+    run("pdflatex", "-halt-on-error", f"-output-directory={tmp_path}", "experiments", cwd=results)
+    assert (tmp_path / "experiments.aux").read_text("utf-8").count("newlabel{fig:") == 8
+    assert "{wu2016," in (results / "references.bib").read_text("utf-8")
 
 
 def test_the_run_ends_with_what_failed_and_where_the_results_are(study, results):
     output = (study / "output.txt").read_text()
-    assert output.count("FAILED: broken") == 3 and "--retry-failed" in output
+    assert output.count("FAILED: broken") == 2 and "--retry-failed" in output
     assert output.strip().endswith("results/my stüdy/report.html")
     line = table(results, "comparison", "variant == 'broken'").squeeze()
     assert (line["mean_ari"], line["failed_runs"]) == (0, 1)
@@ -148,7 +164,7 @@ def test_every_figure_comes_with_its_data(results):
 def test_the_report(study, results, open_page):
     page = open_page(results / "report.html")
     best = table(results, "comparison", "k == 'chosen'").iloc[0]
-    assert f"{best['mean_ari']:.2f}" in page.inner_text("#findings")
+    assert f"{best['mean_ari']:.3f}" in page.inner_text("#findings")
     assert "<script>alert(1)</script>" in page.inner_text("#failures")
     assert AWKWARD in page.inner_text("#ari") and "too few data sets" in page.inner_text("#tests")
     assert page.evaluate("[...document.images].filter(i => i.naturalWidth).length") == 8

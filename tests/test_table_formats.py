@@ -30,5 +30,5 @@ def test_markdown_shows_names_as_they_are():
 
 
 def test_csv_holds_no_formula_and_keeps_numbers(tmp_path):
-    write_table(str(tmp_path / "t.csv"), "t", pd.DataFrame({"name": ["=1+1"], "ari": [-1]}))
+    write_table(tmp_path / "t.csv", pd.DataFrame({"name": ["=1+1"], "ari": [-1]}))
     assert (tmp_path / "t.csv").read_text("utf-8-sig").split() == ["name,ari", "'=1+1,-1"]

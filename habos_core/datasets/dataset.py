@@ -1,33 +1,30 @@
 """A study's data sets: from the catalogue, a local file, a URL or a planted recipe."""
 
-from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-import numpy as np
-import yaml
+import pandas as pd
 from pydantic import Field, field_validator, model_validator
 
-from habos_core.datasets.download import copy_file, download, file_name
+from habos_core.datasets import recipe
+from habos_core.datasets.catalogue import BATTERIES, bundled_file, catalogue
+from habos_core.datasets.download import download, file_name
+from habos_core.datasets.kinds import kinds_of
 from habos_core.datasets.planted import Planted
+from habos_core.encoding.inputs import Table
 from habos_core.errors import InputError
-from habos_core.io.cells import Cells, as_texts
 from habos_core.io.files import sha256_of
-from habos_core.io.read import format_of, read_source
-from habos_core.io.source import Source
+from habos_core.io.options import Reading
 from habos_core.schema.options import TableOptions
-from habos_core.schema.prepare import Prepared, prepare
 
-FOLDER = Path(__file__).parents[1] / "data"
-
-
-@cache
-def catalogue() -> dict[str, dict[str, Any]]:
-    return dict(yaml.safe_load((FOLDER / "catalogue.yaml").read_bytes()))
+# Options that say where a file's cells are; the others also apply to a typed table.
+LAYOUT = set(Reading.model_fields) - {"missing", "keep_case", "keep_spelling"}
 
 
-def bundled_file(name: str) -> Path:
-    return FOLDER / "bundled" / f"{name}.csv"
+class Loaded(NamedTuple):
+    features: Table
+    classes: pd.Series | None
+    notes: list[str]
 
 
 class Dataset(TableOptions):
@@ -36,7 +33,7 @@ class Dataset(TableOptions):
     url: str | None = Field(None, pattern="^https?://")
     sha256: str | None = Field(None, pattern="^[0-9a-fA-F]{64}$")
     planted: Planted | None = None
-    control: bool = False
+    sample: int | None = Field(None, ge=2)
 
     @field_validator("path")
     @classmethod
@@ -54,9 +51,13 @@ class Dataset(TableOptions):
             raise InputError("sha256 must be given with a url")
         if not origins and self.name not in catalogue():
             raise InputError(
-                f"{self.name!r} needs a path, a url or a planted recipe, as it is not in the "
-                f"catalogue: {', '.join(catalogue())}"
+                f"{self.name!r} needs a path, a url or a planted recipe, as it is neither a "
+                f"battery ({', '.join(BATTERIES)}) nor in the catalogue: {', '.join(catalogue())}"
             )
+        if self.weight:
+            raise InputError("weight is for `habos cluster`: a study's methods take no weights")
+        if self.planted and (given := self._given(LAYOUT | {"sha256"})):
+            raise InputError(f"{', '.join(given)} needs a file, and a planted table has none")
         return self
 
     @property
@@ -64,45 +65,91 @@ class Dataset(TableOptions):
         """What the catalogue says; nothing for a user's own data set."""
         return {} if self.path or self.url or self.planted else catalogue()[self.name]
 
+    @property
+    def local_file(self) -> Path | None:
+        if self.entry and "url" not in self.entry:
+            return bundled_file(self.name)
+        return Path(self.path) if self.path else None
+
     def origin(self) -> dict[str, Any]:
-        """The arguments of `fetch`; none for a local or planted data set."""
-        if url := self.url or self.entry.get("url"):
-            return {"url": url, "sha256": (self.sha256 or self.entry["sha256"]).lower()}
-        if self.entry:
-            return {"bundled": self.name, "sha256": sha256_of(bundled_file(self.name))}
-        return {}
+        """The arguments of `download`; none for a local or planted data set."""
+        if not (url := self.url or self.entry.get("url")):
+            return {}
+        sha256 = (self.sha256 or self.entry["sha256"]).lower()
+        return {"url": url, "sha256": sha256, "file": self.entry.get("file") or file_name(url)}
 
-    def load(self, file: Path | None) -> Prepared:
-        if self.planted:
-            table, groups = self.planted.draw()
-            told = TableOptions(label="class", categorical=list(table))
-            return prepare(table.assign(**{"class": groups}), told, binned=True)
-        assert file is not None
-        if (expected := self.origin().get("sha256", self.sha256)) and sha256_of(
-            file
-        ) != expected.lower():
-            advice = "" if self.path else ": it is corrupt. Delete it and run again"
+    def load(self, file: Path | None) -> Loaded:
+        expected = self.origin().get("sha256", self.sha256)
+        if file and expected and sha256_of(file) != expected.lower():
+            advice = ": it is corrupt. Delete it and run again" if self.origin() else ""
             raise InputError(f"{file} does not match its sha256{advice}")
-        settings = self.model_copy()
-        if self.url:
-            settings.format = self.format or format_of(file_name(self.url))
-        if self.entry:
-            settings.header, settings.keep_case = "url" not in self.entry, True
-            settings.label = self.label or self.entry["label"]
-            settings.ignore = [*self.ignore, *self.entry.get("ignore", [])]
-        source = read_source(file, settings)
-        if self.entry:
-            _spread_letters(source, self.entry.get("letters"))
-            settings.categorical = list(source.columns)
-        return prepare(source, settings, binned=True)
+        if self.path or self.url:
+            assert file is not None
+            loaded = _prepared(file, self)
+        else:
+            loaded = self._from_typed(self._typed(file))
+        if self.sample is None or self.sample >= (total := loaded.features.shape[0]):
+            return loaded
+        rows, (features, classes, notes) = recipe.sampled_rows(total, self.sample), loaded
+        return Loaded(
+            features.iloc[rows] if isinstance(features, pd.DataFrame) else features[rows],
+            None if classes is None else classes.iloc[rows],
+            [*notes, f"Took {self.sample:,} random rows of {total:,}. (sample)"],
+        )
+
+    def _given(self, keys: set[str]) -> dict[str, Any]:
+        return self.model_dump(include=keys, exclude_defaults=True)
+
+    def _typed(self, file: Path | None) -> pd.DataFrame:
+        if self.planted:
+            return self.planted.typed()
+        assert file is not None
+        return recipe.typed_table(
+            self.entry, recipe.read_cells(self.entry, file, self._given(LAYOUT))
+        )
+
+    def _from_typed(self, table: pd.DataFrame) -> Loaded:
+        label, ignored = self.entry.get("label", "class"), self.entry.get("ignore", [])
+        if not (given := self._given(set(TableOptions.model_fields) - LAYOUT)):
+            return Loaded(table.drop(columns=[label, *ignored]), table[label], [])
+        from habos_core.schema.infer import KIND_OPTIONS
+        from habos_core.schema.names import selection
+
+        # What the user says of a column outranks the recipe, which leaves nothing to a guess.
+        options = TableOptions(**{"label": label, "keep_spelling": True, "missing": []} | given)
+        options.ignore += [label, *(name for name in ignored if name not in options.columns)]
+        told = [
+            text.split("=")[0] if "<" in text else text
+            for key in KIND_OPTIONS
+            for text in getattr(options, key)
+        ]
+        lists = {
+            "nominal": options.categorical,
+            "ordinal": options.ordinal,
+            "measurement": options.measurements,
+        }
+        for name, kind in kinds_of(
+            table.drop(columns=[*selection(told, list(table), "kinds")])
+        ).items():
+            lists[kind].append(name)
+        return _prepared(table, options)
 
 
-def fetch(target: str, sha256: str, url: str | None = None, bundled: str = "") -> None:
-    copy_file(download(url, sha256) if url else bundled_file(bundled), target)
+def _prepared(source: Path | pd.DataFrame, options: TableOptions) -> Loaded:
+    from habos_core.schema.prepare import prepare
+
+    prepared = prepare(source, options)
+    return Loaded(prepared.features, prepared.classes, prepared.notes)
 
 
-def _spread_letters(source: Source, column: str | None) -> None:
-    if column:
-        texts = source.columns.pop(column).as_text()
-        for place, letters in enumerate(np.array([list(text) for text in texts]).T, 1):
-            source.columns[f"p{place}"] = Cells.of(as_texts(letters.tolist()))
+def load(name: str) -> pd.DataFrame:
+    """A table of the catalogue, with each column's kind in its dtype and the label in `class`.
+
+    Examples
+    --------
+    >>> load("zoo").shape
+    (101, 17)
+    """
+    dataset = Dataset.model_validate({"name": name})
+    features, classes, _ = dataset.load(dataset.local_file or download(**dataset.origin()))
+    return features.assign(**{"class": classes})

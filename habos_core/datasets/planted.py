@@ -8,6 +8,7 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from habos_core.datasets import surveys
+from habos_core.datasets.kinds import kind_of_table
 from habos_core.errors import InputError
 
 COLUMNS_PER_FACTOR = 6
@@ -61,6 +62,12 @@ class Planted(BaseModel):
         if self.traits > 1 and self.survey != "continuum":
             raise InputError("traits needs survey: continuum")
         return self
+
+    @property
+    def kind(self) -> str:
+        codes = self.columns + self.irrelevant
+        ordinal = codes * bool(self.ordinal or self.survey)
+        return kind_of_table(codes - ordinal, ordinal, self.measurements)
 
     def draw(self) -> tuple[pd.DataFrame, np.ndarray]:
         """The table, and each row's group.

@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -78,26 +79,36 @@ def check_not_input(outputs: list[Path], inputs: list[Path]) -> None:
 @contextmanager
 def folder_lock(folder: Path) -> Iterator[None]:
     """Refuses a second run in the folder. The lock ends with its process, however that ends."""
-    import filelock
-
     folder = folder.absolute()
-    with as_input_error("write in", folder):
-        if folder.is_file():
-            raise InputError(f"{folder} is a file, where a folder is needed")
-        is_new, path = not folder.exists(), folder / ".habos.lock"
-        folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as held:
+        with as_input_error("write in", folder):
+            if folder.is_file():
+                raise InputError(f"{folder} is a file, where a folder is needed")
+            is_new = not folder.exists()
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
+                _lock(folder, held)
+            except (BlockingIOError, TimeoutError):
+                raise InputError(f"another run has locked {folder}. Wait until it ends") from None
         try:
-            held = filelock.FileLock(path).acquire(blocking=False)
-        except filelock.Timeout:
-            raise InputError(f"another run has locked {folder}. Wait until it ends") from None
-    try:
-        with held:
             yield
-    finally:
-        with suppress(OSError):
-            path.unlink(missing_ok=True)
+        finally:
             if is_new:
-                folder.rmdir()  # only if the run left nothing in it
+                with suppress(OSError):
+                    folder.rmdir()  # only if the run left nothing in it
+
+
+def _lock(folder: Path, held: ExitStack) -> None:
+    """Locks the folder itself, as a lock file could be deleted. Windows forbids both."""
+    if sys.platform == "win32":
+        import filelock
+
+        held.enter_context(filelock.FileLock(folder / ".habos.lock", blocking=False))
+    else:
+        import fcntl
+
+        held.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def write_frame(path: str | Path, frame: "pd.DataFrame") -> None:

@@ -1,4 +1,4 @@
-"""The cluster stage: every run of one method on one data set."""
+"""The cluster rule: every run of one method on one data set."""
 
 import hashlib
 import json
@@ -15,6 +15,7 @@ from habos_core.study.jobs.label_store import Labels, set_aside_path
 from habos_core.study.methods.worker import Worker
 
 Record = dict[str, Any]
+FITTER = "habos_core.study.methods.fitting:fitter_of"
 RUN_KEY = ("encoding", "params", "k_mode", "order")
 
 
@@ -31,17 +32,8 @@ def run_job(
     identity = json.dumps([job, code_hash, sha256_of(table_path), about["true_k"]], sort_keys=True)
     stored = Labels(hashlib.sha256(identity.encode()).hexdigest())
     kept = _runs_before_retry(output, stored.job)
-
-    def setup() -> object:
-        # Only the child imports pandas, numba and the method.
-        from habos_core.study.jobs.table_store import load_table
-        from habos_core.study.methods.fitting import Fitter, warm_up
-
-        if job["built_in"]:
-            warm_up(job["reference"], job["input"])
-        return Fitter(job["reference"], job["input"], load_table(table_path), job["max_clusters"])
-
-    with Worker(setup, timeout) as worker:
+    # Only the worker imports pandas, numba and the method.
+    with Worker(FITTER, job, table_path, timeout=timeout) as worker:
         takes = worker.call("parameters").value or []
         for run, params in _plan(job, takes, about["true_k"]):
             if earlier := kept.get(_key(run)):

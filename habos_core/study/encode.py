@@ -1,10 +1,13 @@
-"""The encode stage: stores a data set's columns apart from its classes, and describes it."""
+"""The encode rule: stores a data set's typed columns apart from its classes, and describes it."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from habos_core.datasets.dataset import Dataset
+from habos_core.datasets.kinds import kind_of_table, kinds_of
 from habos_core.encoding.items import class_codes
 from habos_core.errors import InputError
 from habos_core.io.files import json_text, sha256_of, write_text, writing
@@ -12,24 +15,30 @@ from habos_core.study.jobs.table_store import save_table
 
 
 def encode_dataset(
-    dataset: Dataset, file: str | None, table_path: str, classes_path: str, about_path: str
+    settings: dict[str, Any], file: str | None, table_path: str, classes_path: str, about_path: str
 ) -> None:
+    dataset = Dataset(**settings)
     try:
-        prepared = dataset.load(Path(file) if file else None)
+        table, known, notes = dataset.load(Path(file) if file else None)
     except InputError as error:
         raise InputError(f"data set {dataset.name!r}: {error}") from None
-    rows, columns = prepared.features.shape
-    classes = np.full(rows, -1) if prepared.classes is None else class_codes(prepared.classes)
-    save_table(table_path, prepared.features)
+    rows, columns = table.shape
+    classes = np.full(rows, -1) if known is None else class_codes(known)
+    save_table(table_path, table)
     with writing(classes_path) as draft:
         np.save(draft, classes)
+    kinds = list(kinds_of(table).values())
+    counts = {kind: kinds.count(kind) for kind in ("nominal", "ordinal", "measurement")}
     about = {
         "dataset": dataset.name,
+        "kind": kind_of_table(**counts),
         "rows": rows,
         "columns": columns,
+        **counts,
         "true_k": int(classes.max()) + 1 or None,
+        "missing": float(table.isna().mean(axis=None)) if isinstance(table, pd.DataFrame) else 0.0,
         "sha256": sha256_of(file or table_path),
         "credit": dataset.entry.get("credit", ""),
-        "decisions": prepared.notes,
+        "decisions": notes,
     }
     write_text(about_path, json_text(about))

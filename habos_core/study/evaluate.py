@@ -1,8 +1,7 @@
-"""The evaluate stage: scores stored labels, so that a new index never re-clusters."""
+"""The evaluate rule: scores stored labels, so that a new index never re-clusters."""
 
 import hashlib
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,8 +11,8 @@ from habos_core.encoding.absent import encode
 from habos_core.encoding.inputs import Table
 from habos_core.encoding.items import Items, to_items
 from habos_core.study.jobs.label_store import Labels
-from habos_core.study.jobs.table_store import as_input, load_table
-from habos_core.study.methods import plugins
+from habos_core.study.jobs.table_store import load_table
+from habos_core.study.methods.inputs import as_input
 from habos_core.study.methods.worker import Worker
 from habos_core.study.stats import columns
 from habos_core.study.stats.summary import summarise
@@ -24,6 +23,7 @@ from habos_core.validity.internal import internal_indices
 
 # CVISFD's rivals cost rows times clusters, so they skip partitions far past any bound.
 MAX_CLUSTERS_FOR_RIVALS = 100
+USERS_INDEX = "habos_core.study.methods.users_index:UsersIndex"
 FAILURE = ["dataset", "method", "encoding", "params", "k_mode", "order", "status", "reason"]
 
 
@@ -31,7 +31,8 @@ class Scorer:
     """Equal partitions are scored once."""
 
     def __init__(self, table: Table, classes: np.ndarray, max_clusters: int) -> None:
-        self.table, self.classes, self.items = table, classes, to_items(table)
+        self.table, self.classes = as_input(table, "categories"), classes
+        self.items = to_items(self.table)
         self.most_clusters = max(MAX_CLUSTERS_FOR_RIVALS, max_clusters)
         self.partitions: dict[str, np.ndarray] = {}
         self.scores, self.cvisfd = cache(self._scores), cache(self._cvisfd)
@@ -62,15 +63,6 @@ class Scorer:
         return encoded_cvisfd(self._encoded(encoding), labels, np.ones(len(labels)))
 
 
-class UsersIndex:
-    def __init__(self, index: dict[str, Any], table: Table) -> None:
-        self._code: Callable[..., Any] = partial(plugins.load(index["use"]), **index["params"])
-        self._input = as_input(table, index["input"])
-
-    def score(self, labels: np.ndarray) -> float:
-        return float(self._code(self._input.copy(), labels.astype(int)))
-
-
 def score_job(
     settings: dict[str, Any], table_path: str, classes_path: str, labels_path: str, timeout: float
 ) -> dict[str, pd.DataFrame]:
@@ -82,7 +74,7 @@ def score_job(
         records.append(
             run | {"partition": scorer.register(labels) if run["status"] == "ok" else ""}
         )
-    own, broken = _users_scores(settings["indices"], scorer, timeout)
+    own, broken = _users_scores(settings["indices"], scorer, table_path, timeout)
     for record in records:
         if key := record["partition"]:
             record |= scorer.scores(key) | own[key]
@@ -103,24 +95,24 @@ def score_job(
     failures += [run | each for run in records for each in broken.get(run["partition"], [])]
     return {
         "runs": runs.drop(columns=["partition", "is_level"]),
-        "summary": summarise(
-            runs, scorer.partitions, settings["max_clusters"], settings["has_grid"]
-        ),
+        "summary": summarise(runs, scorer.partitions, settings),
         "candidates": candidates,
         "failures": pd.DataFrame(failures, columns=[*FAILURE, "index"]),
     }
 
 
 def _users_scores(
-    indices: list[dict[str, Any]], scorer: Scorer, timeout: float
+    indices: list[dict[str, Any]], scorer: Scorer, table_path: str, timeout: float
 ) -> tuple[dict[str, dict[str, float]], dict[str, list[dict[str, str]]]]:
     """By partition: each index's score, and its failures."""
     scores: dict[str, dict[str, float]] = {key: {} for key in scorer.partitions}
     failures: dict[str, list[dict[str, str]]] = {key: [] for key in scorer.partitions}
     for index in indices:
-        with Worker(partial(UsersIndex, index, scorer.table), timeout) as worker:
+        if index["external"] and scorer.classes.max() < 0:
+            continue
+        with Worker(USERS_INDEX, index, table_path, scorer.classes, timeout=timeout) as worker:
             for key, labels in scorer.partitions.items():
-                if not labels.any():
+                if not labels.any() and not index["external"]:
                     continue
                 status, reason, scores[key][index["name"]] = worker.call("score", labels)
                 if status != "ok":

@@ -1,6 +1,5 @@
 """`habos run` and `habos init`: the packaged workflow, from any folder."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +28,6 @@ def run_study(configfile: Path | None, folder: Path, retry: bool, further: list[
     """Returns the exit status. Snakemake runs in this process, so that it cannot outlive it."""
     from snakemake import cli
 
-    from habos_core.study.jobs import terminal
     from habos_core.study.jobs.label_store import mark_for_retry
 
     if configfile is None and (folder / OWN_CONFIG).is_file():
@@ -56,8 +54,7 @@ def run_study(configfile: Path | None, folder: Path, retry: bool, further: list[
             cli.main(arguments)
         except SystemExit as stop:
             status = int(stop.code or 0)
-    sys.stdout.flush()
-    return 2 if status and terminal.saw_a_mistake() else status
+    return status
 
 
 def _read_config(path: Path) -> dict[str, Any]:

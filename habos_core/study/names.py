@@ -9,8 +9,8 @@ from habos_core.errors import InputError
 def check_name(name: str) -> str:
     if name != name.strip() or not name or not name.isprintable():
         raise InputError(f"{name!r} must be printable text with no space at either end")
-    if re.search(r"[/\\]|^\.", name):
-        raise InputError(f"{name!r} must not hold a slash or start with a dot")
+    if re.search(r"\\|^[./]", name):
+        raise InputError(f"{name!r} must not hold a backslash, or start with a dot or a slash")
     if len(name.encode()) > 120:
         raise InputError(f"{name[:20]!r}... is longer than 120 bytes")
     return name
@@ -22,3 +22,8 @@ def slug(name: str) -> str:
     return (
         name if plain == name else f"{plain or 'x'}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
     )
+
+
+def suffix(file: str) -> str:
+    """The ending that tells a file's format and packing, such as .csv.gz."""
+    return re.findall(r"(?:\.[A-Za-z0-9]+){0,2}\Z", file)[0]

@@ -1,4 +1,4 @@
-"""What a reader needs to repeat a study."""
+"""The report rule: the page, the paper's section, and what a reader needs to repeat a study."""
 
 import platform
 import re
@@ -8,9 +8,23 @@ from typing import Any
 
 import psutil
 
-from habos_core.io.files import read_json
+from habos_core.io.files import json_text, read_json, write_text
+from habos_core.report.study_page import experiments_section, study_page
+from habos_core.study.references import bibliography
+from habos_core.study.summarise import load_results
 
 FORMAT_VERSION = 1
+
+
+def write_report(params: Any, inputs: Any, outputs: Any) -> None:
+    results = load_results(params.settings, inputs)
+    record = provenance(params.config, params.methods, inputs.abouts)
+    write_text(outputs.provenance, json_text(record))
+    write_text(outputs.bibliography, bibliography(params.citations, params.entries))
+    write_text(
+        outputs.paper, experiments_section(results, bool(params.citations or params.entries))
+    )
+    write_text(outputs.page, study_page(results, record))
 
 
 def provenance(config: dict[str, Any], code: dict[str, str], abouts: list[str]) -> dict[str, Any]:

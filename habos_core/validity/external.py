@@ -1,8 +1,14 @@
-"""Indices that compare a partition with known classes. Higher is better for all."""
+"""Indices that compare a partition with known classes. Higher is better for all.
+
+They equal scikit-learn's, whose import alone would take half of each scoring job of a study.
+"""
+
+from collections import Counter
+from itertools import product
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from sklearn import metrics
+from scipy.special import entr, gammaln
 
 TITLES = {"ari": "ARI", "nmi": "NMI", "accuracy": "accuracy", "purity": "purity"}
 TITLES |= {"rand": "Rand index", "ami": "AMI", "pair_f1": "pair F1"}
@@ -12,8 +18,7 @@ HEADLINE = ["ari", "nmi", "accuracy"]  # reported side by side, whichever index 
 def pair_counts(one: np.ndarray, other: np.ndarray) -> tuple[int, int, int, int]:
     """Pairs of rows together in both partitions, in the one, in the other; and all pairs.
 
-    Labels are codes from 0. A study's stability compares every two orders, so it needs this
-    without the cost of scikit-learn's checks.
+    Labels are codes from 0.
     """
     joint = one.astype(np.int64) * (int(other.max()) + 1) + other
     is_small = joint.max() < 8 * len(joint)
@@ -31,16 +36,42 @@ def ari(one: np.ndarray, other: np.ndarray) -> float:
 
 def external_indices(classes: np.ndarray, labels: np.ndarray) -> dict[str, float]:
     """Rows of unknown class, coded -1, are left out."""
-    classes, labels = classes[classes >= 0], labels[classes >= 0]
-    labels = np.unique(labels, return_inverse=True)[1]
-    table = metrics.cluster.contingency_matrix(classes, labels)
+    classes, labels = (
+        np.unique(each[classes >= 0], return_inverse=True)[1] for each in (classes, labels)
+    )
+    table = np.zeros((classes.max() + 1, labels.max() + 1), int)
+    np.add.at(table, (classes, labels), 1)
     both, first, second, every = pair_counts(classes, labels)
+    nmi, ami = _mutual_information(table)
     return {
         "ari": ari(classes, labels),
-        "nmi": float(metrics.normalized_mutual_info_score(classes, labels)),
+        "nmi": nmi,
         "accuracy": float(table[linear_sum_assignment(table, maximize=True)].sum() / len(labels)),
         "purity": float(table.max(axis=0).sum() / len(labels)),
         "rand": 1 - (first + second - 2 * both) / every if every else 1.0,
-        "ami": float(metrics.adjusted_mutual_info_score(classes, labels)),
+        "ami": ami,
         "pair_f1": 2 * both / (first + second) if first + second else 1.0,
     }
+
+
+def _mutual_information(table: np.ndarray) -> tuple[float, float]:
+    """Normalised by the mean of the two entropies, and also adjusted for chance."""
+    if np.count_nonzero(table) == min(table.shape) == max(table.shape):
+        return 1.0, 1.0
+    if min(table.shape) == 1:
+        return 0.0, 0.0
+    n, margins = table.sum(), (table.sum(axis=1), table.sum(axis=0))
+    mean_entropy = sum(entr(sizes / n).sum() for sizes in margins) / 2
+    information = max(2 * mean_entropy - entr(table[table > 0] / n).sum(), 0)
+    log_factorial, expected = gammaln(np.arange(n + 1) + 1), 0.0
+    # A class of a rows and a cluster of b share a hypergeometric number of them.
+    for (a, classes), (b, clusters) in product(*(Counter(sizes).items() for sizes in margins)):
+        shared = np.arange(max(1, a + b - n), min(a, b) + 1)
+        log_chance = log_factorial[[a, b, n - a, n - b]].sum() - log_factorial[n]
+        log_chance -= log_factorial[[shared, a - shared, b - shared, n - a - b + shared]].sum(
+            axis=0
+        )
+        gain = shared / n * np.log(n * shared / (a * b))
+        expected += classes * clusters * (gain @ np.exp(log_chance))
+    adjusted = (information - expected) / (mean_entropy - expected)
+    return float(information / mean_entropy), float(adjusted)

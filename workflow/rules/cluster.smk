@@ -8,12 +8,14 @@ rule cluster:
     log:
         f"{OUT}/logs/cluster/{{dataset}}/{{method}}.log",
     conda:
-        "../envs/habos.yaml"
+        lambda wildcards: METHODS[wildcards.method].environment
     threads: STUDY.threads
     params:
         job=lambda wildcards: STUDY.job(DATASETS[wildcards.dataset], METHODS[wildcards.method]),
         code=lambda wildcards: source_hash(
-            "habos_core.study.cluster", METHODS[wildcards.method].reference
+            "habos_core.study.cluster",
+            "habos_core.study.methods.fitting",
+            *METHODS[wildcards.method].sources(),
         ),
     script:
         "../scripts/cluster.py"

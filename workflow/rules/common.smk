@@ -1,37 +1,40 @@
 import os
-import sys
 from importlib.resources import files
 
-from habos_core.errors import ERROR_MARK, InputError
-from habos_core.study.jobs import terminal
+from habos_core.errors import InputError
+from habos_core.io.files import sha256_of
+from habos_core.study import targets
 from habos_core.study.config import load_study
-from habos_core.study.names import slug
-from habos_core.study.targets import TABLE_FORMATS, closing_message
-from habos_core.study.figures import FIGURES
+from habos_core.study.figures import figure_modules
+from habos_core.study.jobs import terminal
+from habos_core.study.jobs.log import LAUNCHER_VARIABLE, errors_file
 from habos_core.study.jobs.sources import source_hash
+from habos_core.study.names import slug, suffix
 
-logger.addFilter(terminal.is_news)
 try:
     STUDY = load_study(config)
 except InputError as error:
-    # Snakemake would bury an exception's message under a traceback.
-    print(f"{ERROR_MARK}{error}", file=sys.stderr, flush=True)
-    os._exit(2)
+    terminal.stop_with(error)
+
+INPUT_ERRORS = errors_file(STUDY.name)
+if workflow.is_main_process:
+    INPUT_ERRORS.unlink(missing_ok=True)
+logger.addFilter(terminal.News(INPUT_ERRORS))
+os.environ[LAUNCHER_VARIABLE] = str(os.getpid())
 
 OUT = f"results/{STUDY.name}"
 DATASETS = {slug(dataset.name): dataset for dataset in STUDY.datasets}
 METHODS = {slug(method.name): method for method in STUDY.methods}
-SCORE_KINDS = ["runs", "summary", "candidates", "failures"]
-FRAMES = {name: f"{OUT}/frames/{name}.parquet" for name in [*TABLE_FORMATS, "variants"]}
-TABLES = [f"{OUT}/tables/{name}.{kind}" for name in TABLE_FORMATS for kind in TABLE_FORMATS[name]]
-DRAWN = [name for name, (_, suits) in FIGURES.items() if suits(STUDY)]
-CAPTIONS = {name: f"{workflow.basedir}/workflow/report/{name}.rst" for name in DRAWN}
-TEMPLATES = files("habos_core.report") / "templates"
+FRAMES = {name: f"{OUT}/frames/{name}.parquet" for name in targets.FRAMES}
+TABLES = [f"{OUT}/tables/{name}" for name in targets.table_files(STUDY)]
+FIGURES = figure_modules(STUDY)
+CAPTIONS = {name: f"{workflow.basedir}/workflow/report/{name}.rst" for name in FIGURES}
 
 
 wildcard_constraints:
     dataset=r"[\w-]+",
     method=r"[\w-]+",
+    suffix=r"(\.\w+)*",
 
 
 def final_targets():
@@ -46,7 +49,7 @@ def final_targets():
 
 
 def figure_files(kind):
-    return {name: f"{OUT}/figures/{name}.{kind}" for name in DRAWN}
+    return {name: f"{OUT}/figures/{name}.{kind}" for name in FIGURES}
 
 
 def data_files(name):
@@ -55,22 +58,22 @@ def data_files(name):
 
 def source_file(wildcards):
     dataset = DATASETS[wildcards.dataset]
-    if dataset.planted:
-        return []
-    return [dataset.path or f"{OUT}/data/{wildcards.dataset}/source"]
+    if origin := dataset.origin():
+        return [f"{OUT}/data/{wildcards.dataset}/source{suffix(origin['file'])}"]
+    return [dataset.path] if dataset.path else []
 
 
-def scoring_settings(wildcards):
-    return {
-        "has_grid": bool(METHODS[wildcards.method].grid),
-        **STUDY.model_dump(include={"max_clusters", "encodings", "indices"}),
-    }
+def content_hash(wildcards):
+    """Snakemake goes by dates, and would miss a file that an older one replaced."""
+    file = DATASETS[wildcards.dataset].local_file
+    return file and sha256_of(file)
 
 
-def table_settings(_wildcards):
-    return {
-        "controls": [dataset.name for dataset in STUDY.datasets if dataset.control],
-        "directions": {index.name: index.direction for index in STUDY.indices},
-        "order": [list(DATASETS), list(METHODS)],
-        **STUDY.model_dump(include={"seed", "encodings"}),
-    }
+def own_python(_wildcards):
+    """No conda environment: the job needs just the Python that habos is installed in."""
+    return None
+
+
+def code_hash(*places):
+    """As a function, so that only the rules that are used pay for it."""
+    return lambda _wildcards: source_hash(*places)

@@ -5,11 +5,11 @@ localrules:
 # Compute nodes are often offline, so this runs where Snakemake does.
 rule download:
     output:
-        f"{OUT}/data/{{dataset}}/source",
+        f"{OUT}/data/{{dataset}}/source{{suffix}}",
     log:
-        f"{OUT}/logs/download/{{dataset}}.log",
+        f"{OUT}/logs/download/{{dataset}}/source{{suffix}}.log",
     conda:
-        "../envs/habos.yaml"
+        own_python
     params:
         origin=lambda wildcards: DATASETS[wildcards.dataset].origin(),
     script:

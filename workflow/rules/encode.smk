@@ -8,10 +8,11 @@ rule encode:
     log:
         f"{OUT}/logs/encode/{{dataset}}.log",
     conda:
-        "../envs/habos.yaml"
+        own_python
     params:
-        dataset=lambda wildcards: DATASETS[wildcards.dataset].model_dump(exclude={"control"}),
+        dataset=lambda wildcards: DATASETS[wildcards.dataset].table_settings(),
         entry=lambda wildcards: DATASETS[wildcards.dataset].entry,
-        code=source_hash("habos_core.study.encode"),
+        content=content_hash,
+        code=code_hash("habos_core.study.encode"),
     script:
         "../scripts/encode.py"

@@ -4,13 +4,17 @@ rule evaluate:
         classes=rules.encode.output.classes,
         labels=rules.cluster.output[0],
     output:
-        **{kind: f"{OUT}/scores/{{dataset}}/{{method}}.{kind}.parquet" for kind in SCORE_KINDS},
+        **{kind: f"{OUT}/scores/{{dataset}}/{{method}}.{kind}.parquet" for kind in targets.SCORES},
     log:
         f"{OUT}/logs/evaluate/{{dataset}}/{{method}}.log",
     conda:
-        "../envs/habos.yaml"
+        own_python
     params:
-        settings=scoring_settings,
-        code=source_hash("habos_core.study.evaluate", *(index.use for index in STUDY.indices)),
+        settings=lambda wildcards: targets.scoring_settings(STUDY, METHODS[wildcards.method]),
+        code=code_hash(
+            "habos_core.study.evaluate",
+            "habos_core.study.methods.users_index",
+            *(place for index in STUDY.indices for place in index.sources()),
+        ),
     script:
         "../scripts/evaluate.py"

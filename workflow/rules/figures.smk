@@ -14,11 +14,10 @@ rule figures:
     log:
         f"{OUT}/logs/figures.log",
     conda:
-        "../envs/habos.yaml"
+        own_python
     params:
-        frames=list(FRAMES),
-        encoding=STUDY.encodings[0],
-        max_clusters=STUDY.max_clusters,
-        code=source_hash("habos_core.study.figures", *(home for home, _ in FIGURES.values())),
+        modules=lambda _: FIGURES,
+        settings=lambda _: targets.table_settings(STUDY),
+        code=code_hash("habos_core.study.figures", "habos_core.study.summarise", *FIGURES.values()),
     script:
         "../scripts/figures.py"

@@ -3,19 +3,23 @@ rule report_page:
         **FRAMES,
         figures=figure_files("png").values(),
         captions=CAPTIONS.values(),
-        templates=[TEMPLATES / "base.html", TEMPLATES / "study.html"],
+        templates=sorted(files("habos_core.report").joinpath("templates").iterdir()),
         abouts=data_files("about.json"),
     output:
         page=report(f"{OUT}/report.html", category="Report"),
         provenance=f"{OUT}/provenance.json",
+        paper=f"{OUT}/experiments.tex",
+        bibliography=f"{OUT}/references.bib",
     log:
         f"{OUT}/logs/report.log",
     conda:
-        "../envs/habos.yaml"
+        own_python
     params:
-        frames=list(FRAMES),
+        settings=lambda _: targets.table_settings(STUDY),
         config=lambda _: STUDY.model_dump(exclude_defaults=True),
-        methods=lambda _: {each.name: source_hash(each.reference) for each in STUDY.methods},
-        code=source_hash("habos_core.study.report", "habos_core.report.study_page"),
+        methods=lambda _: {each.name: source_hash(*each.sources()) for each in STUDY.methods},
+        citations=lambda _: [cited for each in STUDY.methods for cited in each.citations],
+        entries=lambda _: {each.name: each.entry for each in STUDY.datasets if each.entry},
+        code=code_hash("habos_core.study.report", str(files("habos_core.study") / "references.bib")),
     script:
         "../scripts/report.py"

@@ -4,15 +4,16 @@ rule summarise:
             kind: expand(pattern, dataset=DATASETS, method=METHODS)
             for kind, pattern in rules.evaluate.output.items()
         },
+        abouts=data_files("about.json"),
     output:
         **FRAMES,
         tables=report(TABLES, category="Tables"),
     log:
         f"{OUT}/logs/summarise.log",
     conda:
-        "../envs/habos.yaml"
+        own_python
     params:
-        settings=table_settings,
-        code=source_hash("habos_core.study.summarise", "habos_core.report.tables"),
+        settings=lambda _: targets.table_settings(STUDY),
+        code=code_hash("habos_core.study.summarise"),
     script:
         "../scripts/summarise.py"

@@ -1,6 +1,6 @@
 from habos_core.study.jobs.log import logged
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     from habos_core.study.cluster import run_job
 
     # The timeout is no param: raising it must not repeat the runs that finished.

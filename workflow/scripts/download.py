@@ -1,6 +1,6 @@
 from habos_core.study.jobs.log import logged
 
-with logged(snakemake.log[0]):
-    from habos_core.datasets.dataset import fetch
+with logged(snakemake):
+    from habos_core.study.download import fetch
 
     fetch(snakemake.output[0], **snakemake.params.origin)

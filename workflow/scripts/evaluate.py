@@ -1,6 +1,6 @@
 from habos_core.study.jobs.log import logged
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     from habos_core.io.files import write_frame
     from habos_core.study.evaluate import score_job
 

@@ -1,10 +1,10 @@
 from habos_core.study.jobs.log import logged
 
-with logged(snakemake.log[0]):
-    import pandas as pd
+with logged(snakemake):
+    from pathlib import Path
 
     from habos_core.study.figures import draw_figures
+    from habos_core.study.summarise import load_results
 
-    stems = {name: png.removesuffix(".png") for name, png in snakemake.output.items()}
-    frames = {name: pd.read_parquet(snakemake.input[name]) for name in snakemake.params.frames}
-    draw_figures(stems, dict(snakemake.input.items()) | dict(snakemake.params.items()) | frames)
+    results = load_results(snakemake.params.settings, snakemake.input)
+    draw_figures(snakemake.params.modules, str(Path(snakemake.output[0]).parent), results)

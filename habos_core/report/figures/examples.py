@@ -7,9 +7,10 @@ from matplotlib.figure import Figure
 from scipy.spatial import ConvexHull
 
 from habos_core.report.figures import style
+from habos_core.report.paper import Results
 
 
-def draw_dendrogram(nodes: pd.DataFrame) -> Figure:
+def draw_dendrogram(nodes: pd.DataFrame, _results: Results) -> Figure:
     leaves, unions = nodes[nodes["left"].isna()], nodes[nodes["left"].notna()]
     is_finite = np.isfinite(nodes["sfd"])
     ceiling = 1.15 * nodes["sfd"][is_finite].max() or 1.0
@@ -33,7 +34,7 @@ def draw_dendrogram(nodes: pd.DataFrame) -> Figure:
     return figure
 
 
-def draw_after_figure_1(points: pd.DataFrame) -> Figure:
+def draw_after_figure_1(points: pd.DataFrame, _results: Results) -> Figure:
     figure = style.new_figure(3.1)
     points = points.assign(name="cluster " + points["cluster"].astype(str))
     axes, look = figure.subplots(2, sharex=True, sharey=True), style.by_kind(points, "name")

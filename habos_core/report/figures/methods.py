@@ -1,7 +1,4 @@
-"""Figures that compare methods: over orders, encodings, grids and data sets."""
-
-import json
-from typing import Any
+"""Figures that compare methods: over orders, encodings and data sets."""
 
 import pandas as pd
 import seaborn as sns
@@ -11,17 +8,14 @@ from matplotlib.ticker import MaxNLocator
 from scikit_posthocs import critical_difference_diagram
 
 from habos_core.report.figures import style
+from habos_core.report.paper import Results
+
+MAX_ROOMY_ROWS = 25
 
 
-def _measured(lines: pd.DataFrame) -> pd.DataFrame:
-    """ARI on the labelled data sets; in a study without any, the number of clusters."""
-    labelled = lines[lines["true_k"].notna() & ~lines["control"]]
-    measure, lines = ("ari", labelled) if len(labelled) else ("n_clusters", lines)
-    figures = {name: lines[f"{measure}_{name}"] for name in ("mean", "min", "max")}
-    return lines.assign(measure=style.MEASURES[measure], **figures)
-
-
-def _dots(ax: Axes, part: pd.DataFrame, table: pd.DataFrame, rows: str, kind: str) -> None:
+def _dots(
+    ax: Axes, part: pd.DataFrame, table: pd.DataFrame, rows: str, kind: str, alpha: float = 1
+) -> None:
     """A row for each value of `rows`, with a dot and a range for each `kind`."""
     names, look = list(table[rows].unique()), style.by_kind(table, kind)
     kinds = look["hue_order"]
@@ -29,42 +23,70 @@ def _dots(ax: Axes, part: pd.DataFrame, table: pd.DataFrame, rows: str, kind: st
     part = part.assign(place=part[rows].map(names.index) + shift)
     colours = [look["palette"][each] for each in part[kind]]
     ax.hlines(part["place"], part["min"], part["max"], colours, linewidth=1.3)
-    sns.scatterplot(part, x="mean", y="place", s=22, linewidth=0, ax=ax, zorder=3, **look)
-    ax.set_yticks(range(len(names)), [style.wrapped(name) for name in names], linespacing=0.95)
+    sns.scatterplot(
+        part,
+        x="mean",
+        y="place",
+        s=22 if len(names) <= MAX_ROOMY_ROWS else 11,
+        alpha=alpha,
+        linewidth=0,
+        ax=ax,
+        zorder=3,
+        **look,
+    )
+    if len(names) > MAX_ROOMY_ROWS:
+        ax.set_yticks(range(len(names)), map(style.one_line, names), size=7)
+    else:
+        ax.set_yticks(range(len(names)), map(style.wrapped, names), linespacing=0.95)
     ax.set_ylim(len(names) - 0.5, -0.5)
     ax.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
 
 
 def _height(table: pd.DataFrame, rows: str) -> float:
     names = table[rows].unique()
-    return 0.5 + len(names) * (0.14 * max(style.wrapped(n).count("\n") for n in names) + 0.17)
+    if len(names) > MAX_ROOMY_ROWS:
+        return 0.5 + len(names) * style.row_height(len(names))
+    return 0.5 + sum(0.12 * style.wrapped(n).count("\n") + 0.2 for n in names) * 1.15
 
 
-def orders_table(results: dict[str, Any]) -> pd.DataFrame:
-    variants, encoding = results["variants"], results["encoding"]
-    lines = _measured(variants[variants["ranked"] | (variants["encoding"] == encoding)])
+def orders_table(results: Results) -> pd.DataFrame:
+    lines, encoding = results["variants"], results["encodings"][0]
+    lines = style.measured(lines[lines["ranked"] | (lines["encoding"] == encoding)], results)
     lines["k"] = "k " + lines["k"]
-    return lines[["dataset", "variant", "k", "runs", "failed", "measure", "mean", "min", "max"]]
+    lines["title"] = lines["short_title"]
+    return lines[
+        ["dataset", "variant", "k", "runs", "failed", "measure", "mean", "min", "max", "title"]
+    ]
 
 
-def draw_orders(table: pd.DataFrame) -> Figure:
-    height = _height(table, "variant")
-    figure, panels = style.panels(table, "dataset", height, sharex=True, sharey=True)
+def draw_orders(table: pd.DataFrame, _results: Results) -> Figure:
+    measure = table["measure"].iloc[0]
+    if table["dataset"].nunique() > style.MAX_PANELS:
+        # A dot for each data set, at the gap between its best and its worst order.
+        table = table[table["runs"] > 1].assign(mean=table["max"] - table["min"], min=0, max=0)
+        figure = style.new_figure(1.4 * _height(table, "title") + 0.4)
+        _dots(figure.subplots(), table, table, "title", "k", alpha=0.5)
+        return style.finish(figure, f"{measure} of the best order less the worst; a dot a data set")
+    figure, panels = style.panels(
+        table, "dataset", _height(table, "title"), sharex=True, sharey=True
+    )
     for ax, part in panels:
-        _dots(ax, part, table, "variant", "k")
-    return style.finish(figure, f"{table['measure'].iloc[0]}: mean and range over input orders")
+        _dots(ax, part, table, "title", "k")
+    return style.finish(figure, f"{measure}: mean and range over input orders")
 
 
-def encodings_table(results: dict[str, Any]) -> pd.DataFrame:
-    variants = results["variants"]
-    is_shown = (variants["encoding"] != "") & (variants["selection"] != "hindsight")
-    lines = _measured(variants[is_shown]).sort_values("k", kind="stable")
+def encodings_table(results: Results) -> pd.DataFrame:
+    lines = results["variants"]
+    is_shown = (lines["encoding"] != "") & (lines["selection"] != "hindsight")
+    lines = style.measured(lines[is_shown], results).sort_values("k", kind="stable")
     lines = lines.drop_duplicates(["dataset", "method", "encoding"])
     return lines[["method", "dataset", "encoding", "k", "measure", "mean", "min", "max"]]
 
 
-def draw_encodings(table: pd.DataFrame) -> Figure:
-    table = table.assign(encoding="absent: " + table["encoding"])
+def draw_encodings(table: pd.DataFrame, results: Results) -> Figure:
+    table = table.assign(
+        encoding="absent: " + table["encoding"], method=table["method"].map(results["titles"])
+    )
     height = _height(table, "dataset") + 0.3
     figure, panels = style.panels(table, "method", height, sharex=True, sharey=True)
     for ax, part in panels:
@@ -72,57 +94,20 @@ def draw_encodings(table: pd.DataFrame) -> Figure:
     return style.finish(figure, f"{table['measure'].iloc[0]}: mean and range over input orders")
 
 
-def thresholds_table(results: dict[str, Any]) -> pd.DataFrame:
-    summary, key = results["summary"], ["dataset", "method", "encoding", "k_mode", "params"]
-    picks = summary.loc[summary["selection"] == "cvisfd", key].assign(picked_by_cvisfd=True)
-    lines = _measured(summary[summary["selection"] == "grid"]).merge(picks, "left", key)
-    lines = lines.sort_values("k_mode", kind="stable")
-    lines = lines.drop_duplicates(["dataset", "method", "encoding", "params"])
-    lines["picked_by_cvisfd"] = lines["picked_by_cvisfd"].notna()
-    return lines[[*key, "picked_by_cvisfd", "measure", "mean", "min", "max"]]
-
-
-def draw_thresholds(table: pd.DataFrame) -> Figure:
-    several = table["method"].nunique() > 1
-    table = table.assign(
-        panel=table["dataset"] + (": " + table["method"] if several else ""),
-        encoding=("absent: " + table["encoding"]).where(table["encoding"] != "", "mean"),
-    )
-    figure, panels = style.panels(table, "panel", 1.9, sharey=True)
-    look = style.by_kind(table, "encoding")
-    parameters: dict[str, None] = {}
-    for ax, part in panels:
-        places, params = pd.factorize(part["params"])
-        part = part.assign(place=places)
-        settings = pd.DataFrame([json.loads(text) for text in params], dtype=object).map(str)
-        varied = settings.loc[:, (settings.nunique() > 1) | (len(settings) == 1)]
-        parameters |= dict.fromkeys(varied)
-        for encoding, own in part.groupby("encoding"):
-            colour = look["palette"][encoding]
-            ax.fill_between(own["place"], own["min"], own["max"], color=colour, alpha=0.15, lw=0)
-        sns.lineplot(part, x="place", y="mean", markersize=4.5, dashes=False, ax=ax, **look)
-        picks = part[part["picked_by_cvisfd"]]
-        ax.plot(picks["place"], picks["mean"], "ko", ms=9, mfc="none", label="CVISFD's pick")
-        texts = [style.wrapped(", ".join(row), 14) for row in varied.to_numpy()]
-        ax.set_xticks(range(len(params)), texts, rotation=90)
-        ax.margins(x=0.08)
-    return style.finish(figure, style.wrapped(", ".join(parameters), 60), table["measure"].iloc[0])
-
-
-def critical_difference_table(results: dict[str, Any]) -> pd.DataFrame:
+def critical_difference_table(results: Results) -> pd.DataFrame:
     """A line for each pair of ranked methods."""
-    comparison, tests = results["comparison"], results["tests"]
+    comparison, tests = results["comparison"], results["pairs"]
     ranks = comparison.loc[comparison["mean_rank"].notna(), ["k", "variant", "mean_rank"]]
     pairs = tests.loc[tests["test"] != "Friedman", ["k", "first", "second", "p_value", "note"]]
     for side in ("first", "second"):
         own = ranks.rename(columns={"variant": side, "mean_rank": f"{side}_mean_rank"})
         pairs = pairs.merge(own, "left", ["k", side])
-    return pairs
+    return pairs.dropna(subset="p_value")
 
 
-def draw_critical_difference(table: pd.DataFrame) -> Figure:
-    if table["p_value"].isna().all():
-        return style.notice(f"No diagram. There are {table['note'].iloc[0]}.")
+def draw_critical_difference(table: pd.DataFrame, results: Results) -> Figure:
+    titles = results["comparison"].set_index("variant")["short_title"].to_dict()
+    table = table.assign(first=table["first"].map(titles), second=table["second"].map(titles))
     groups = table.groupby("k")
     heights = [0.9 + 0.17 * (pairs["first"].nunique() + 1) for _, pairs in groups]
     figure = style.new_figure(sum(heights))
@@ -145,6 +130,6 @@ def draw_critical_difference(table: pd.DataFrame) -> Figure:
         for label in drawn["labels"]:
             label.set(text=style.wrapped(label.get_text(), 26), color="black")
         note = f"\n({pairs['note'].iloc[0]})" if pairs["note"].iloc[0] else ""
-        ax.set_title(f"Mean rank by ARI, k {k}{note}")
+        ax.set_title(f"Mean rank by {results['metric_title']}, k {k}{note}")
         ax.grid(False)
     return figure

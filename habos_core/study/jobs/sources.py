@@ -1,68 +1,124 @@
-"""Hashes of the code that a job runs. In a rule's params, they make an edit re-run that job."""
+"""Hashes of the code that a job runs. In a rule's params, they make a change re-run that job."""
 
 import ast
 import hashlib
+import sys
+from collections.abc import Iterator
 from functools import cache
-from importlib import metadata, util
+from importlib import metadata
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
 from pathlib import Path
 
-from habos_core.study.methods.plugins import import_from_working_directory, split_reference
+from packaging.requirements import Requirement
 
-PACKAGE_PARENT = Path(__file__).parents[2]
+from habos_core.io.files import sha256_of
 
-
-@cache
-def source_hash(*references: str) -> str:
-    """A reference is a module's name, or a `use` value. Imports of code beside it are followed."""
-    parts: list[bytes] = []
-    for reference in references:
-        place = split_reference(reference)[0] if ":" in reference else reference
-        if place.endswith(".py"):
-            root, files = Path(place).parent, [Path(place)]
-        elif root := _root_of(place):  # type: ignore[assignment]
-            files = _files_of(root, place)
-        else:
-            owners = metadata.packages_distributions().get(place.partition(".")[0], [])
-            parts += [metadata.version(owner).encode() for owner in owners]
-            continue
-        # Once we are installed, what lies beside us is every other package.
-        within = root / "habos_core" if place.startswith("habos_core.") else None
-        for file in files:  # grows as imports are found
-            found = [path for path in _imported_files(root, file) if path not in files]
-            files += [path for path in found if not within or path.is_relative_to(within)]
-        parts += [file.read_bytes() for file in files]
-    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
-
-
-def _root_of(module: str) -> Path | None:
-    """The folder that a module is imported from; None for an installed third party."""
-    top = module.partition(".")[0]
-    if top == "habos_core":
-        return PACKAGE_PARENT
-    import_from_working_directory()
-    spec = util.find_spec(top)
-    place = spec and next(iter(spec.submodule_search_locations or []), spec.origin)
-    return None if not place or "site-packages" in Path(place).parts else Path(place).parent
-
-
-def _files_of(root: Path, module: str) -> list[Path]:
-    path = root.joinpath(*module.split("."))
-    return [file for file in (Path(f"{path}.py"), path / "__init__.py") if file.is_file()]
+PACKAGE_PARENT = Path(__file__).parents[3]
 
 
 @cache
-def _imported_files(root: Path, file: Path) -> list[Path]:
+def source_hash(*places: str) -> str:
+    """A place is a module's name or a file. Python's imports are followed, and none is run.
+
+    An installed package counts by its version and its record of files, with all it requires.
+    """
+    files: list[Path] = []
+    packages: set[str] = set()
+    scripts = [Path(place).absolute() for place in places if _is_file(place)]
+    beside = tuple(str(folder) for folder in (*(each.parent for each in scripts), Path.cwd()))
+    waiting: list[str | Path] = [*scripts, *(place for place in places if not _is_file(place))]
+    for each in waiting:  # grows as imports are found
+        if isinstance(each, str):
+            own_files, owners = _find(each, beside)
+            waiting += own_files
+            packages.update(owners)
+        elif each not in files:
+            files.append(each)
+            waiting += _imports(each)
+    parts = [*map(_file_hash, files), *sorted(map(_installation, _with_requirements(packages)))]
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
+
+
+def _is_file(place: str) -> bool:
+    return place.endswith(".py") or "/" in place
+
+
+_file_hash = cache(sha256_of)
+_owners = cache(metadata.packages_distributions)
+
+
+@cache
+def _find(module: str, beside: tuple[str, ...]) -> tuple[list[Path], list[str]]:
+    """The module's files if they are not an installed package's, and the packages that own it."""
+    top, *inner = module.split(".")
+    if top == "habos_core":  # its __init__ names every module, and loads none
+        return _files(PACKAGE_PARENT / top, inner)[bool(inner) :], []
+    if top == "__main__":
+        return [], []
+    specs = [PathFinder.find_spec(top, beside)]
+    specs += [] if top in sys.stdlib_module_names else [find_spec(top)]
+    files, owners = [], _owners().get(top, [])
+    installed_in = [
+        Path(str(package.locate_file("")))
+        for package in map(metadata.distribution, owners)
+        if package.read_text("RECORD")
+    ]
+    for spec in filter(None, specs):
+        for place in map(Path, spec.submodule_search_locations or filter(None, [spec.origin])):
+            if place.parent not in installed_in:
+                files += [place] if place.is_file() else _files(place, inner)
+    return files, owners
+
+
+def _files(package: Path, inner: list[str]) -> list[Path]:
+    """What importing `package.inner` runs, from the outside in."""
+    paths = [package.joinpath(*inner[:depth]) for depth in range(len(inner) + 1)]
+    return [f for path in paths for f in (path / "__init__.py", Path(f"{path}.py")) if f.is_file()]
+
+
+@cache
+def _imports(file: Path) -> list[str | Path]:
     try:
-        nodes = list(ast.walk(ast.parse(file.read_bytes())))
+        nodes = ast.walk(ast.parse(file.read_bytes() if file.suffix == ".py" else ""))
     except (SyntaxError, ValueError):
         return []  # the job that loads it reports this
-    found = []
+    found: list[str | Path] = []
     for node in nodes:
         if isinstance(node, ast.Import):
-            found += [path for name in node.names for path in _files_of(root, name.name)]
+            found += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            base = file.absolute().parents[node.level - 1] if node.level else root
-            module = node.module or ""
-            for name in (module, *(f"{module}.{alias.name}" for alias in node.names)):
-                found += _files_of(base, name)
-    return list(dict.fromkeys(found))
+            for name in (f"{node.module or ''}.{alias.name}".strip(".") for alias in node.names):
+                if node.level:
+                    found += _files(file.joinpath(*[".."] * node.level).resolve(), name.split("."))
+                else:
+                    found += [node.module or "", name]
+    return found
+
+
+def _with_requirements(packages: set[str]) -> set[str]:
+    waiting = list(packages)
+    for name in waiting:
+        waiting += [needed for needed in _requirements(name) if needed not in waiting]
+    return set(waiting)
+
+
+@cache
+def _requirements(name: str) -> list[str]:
+    lines = (line for package in _installed(name) for line in package.requires or [])
+    needs = map(Requirement, (line for line in lines if "extra" not in line))
+    return [need.name for need in needs if not need.marker or need.marker.evaluate()]
+
+
+@cache
+def _installation(name: str) -> str:
+    for package in _installed(name):
+        # Scripts, bytecode and the installer's notes differ between two installs of one release.
+        lines = (package.read_text("RECORD") or "").splitlines()
+        code = [line for line in lines if line[:2] != ".." and (".py," in line or ".so," in line)]
+        return hashlib.sha256("".join([package.version, *sorted(code)]).encode()).hexdigest()
+    return ""
+
+
+def _installed(name: str) -> Iterator[metadata.Distribution]:
+    return iter(metadata.distributions(name=name))

@@ -1,4 +1,4 @@
-"""A data set's columns between jobs, and the forms in which methods receive them."""
+"""A data set's typed columns between jobs."""
 
 import json
 from pathlib import Path
@@ -9,11 +9,8 @@ import pandas as pd
 from scipy import sparse
 
 from habos_core.encoding.inputs import Table
-from habos_core.encoding.items import category_codes, to_items
-from habos_core.errors import InputError
+from habos_core.encoding.items import category_codes, category_text
 from habos_core.io.files import writing
-
-MAX_DENSE_CELLS = 200_000_000
 
 
 def save_table(path: str | Path, table: Table) -> None:
@@ -21,37 +18,33 @@ def save_table(path: str | Path, table: Table) -> None:
         if not isinstance(table, pd.DataFrame):
             sparse.save_npz(draft, table)
             return
-        codes, categories = zip(*(category_codes(cells) for _, cells in table.items()), strict=True)
-        columns = json.dumps(dict(zip(table.columns, categories, strict=True)))
-        np.savez_compressed(draft, codes=np.stack(codes), columns=columns)
+        stored = {name: _stored(cells) for name, cells in table.items()}
+        np.savez_compressed(
+            draft,
+            *(values for values, _ in stored.values()),
+            columns=json.dumps({name: dtype for name, (_, dtype) in stored.items()}),
+        )
+
+
+def _stored(cells: pd.Series) -> tuple[np.ndarray, dict[str, Any] | None]:
+    if cells.dtype.kind == "f":
+        return np.where(np.isfinite(cells), cells, np.nan), None
+    if getattr(cells.dtype, "ordered", False):
+        levels = list(map(category_text, cells.cat.categories))
+        return cells.cat.codes.to_numpy(), {"levels": levels, "ordered": True}
+    codes, texts = category_codes(cells)
+    levels = [text for text in texts if text is not None]
+    return np.where(codes < len(levels), codes, -1), {"levels": levels, "ordered": False}
 
 
 def load_table(path: str | Path) -> Table:
     with np.load(path) as archive:
-        if "codes" not in archive:
+        if "columns" not in archive:
             return sparse.csr_array(sparse.load_npz(path))
-        columns, table = json.loads(archive["columns"].item()), {}
-        for (name, texts), codes in zip(columns.items(), archive["codes"], strict=True):
-            known = pd.Index([text for text in texts if text is not None], object)
-            table[name] = pd.Categorical.from_codes(np.where(codes < len(known), codes, -1), known)
+        table = {}
+        for place, (name, dtype) in enumerate(json.loads(archive["columns"].item()).items()):
+            table[name] = archive[f"arr_{place}"]
+            if dtype:
+                levels = pd.Index(dtype["levels"], object)
+                table[name] = pd.Categorical.from_codes(table[name], levels, dtype["ordered"])
         return pd.DataFrame(table)
-
-
-def as_input(table: Table, form: str) -> Any:
-    """In `codes` and `onehot`, a missing cell is its column's last category."""
-    if form == "table":
-        return table
-    if form == "onehot":
-        matrix = to_items(table).matrix.astype(float)
-        is_small = isinstance(table, pd.DataFrame) and np.prod(matrix.shape) <= MAX_DENSE_CELLS
-        return matrix.toarray() if is_small else matrix
-    if not isinstance(table, pd.DataFrame):
-        if np.prod(table.shape) > MAX_DENSE_CELLS:
-            raise InputError(f"as codes, this sparse table would pass {MAX_DENSE_CELLS:,} cells")
-        table = pd.DataFrame(table.toarray())
-    return np.column_stack([category_codes(cells)[0] for _, cells in table.items()]).astype(int)
-
-
-def in_order(X: Any, rows: np.ndarray) -> Any:
-    """A copy, which keeps no trace of the order before."""
-    return X.take(rows).reset_index(drop=True).copy() if isinstance(X, pd.DataFrame) else X[rows]

@@ -1,21 +1,31 @@
-"""Trims what Snakemake prints to its progress and to errors that say something new."""
+"""What Snakemake shows while a study runs: its progress, and errors that say something new."""
 
 import logging
-import re
+import sys
+from pathlib import Path
+from typing import NoReturn
 
-CHATTER = re.compile(r"Select jobs to execute|Execute \d+ jobs|Finished job|Assuming unrestricted")
-# `logged` ends a job with status 2, once it has printed the cause.
-EXPLAINED = re.compile(r"CalledProcessError.*non-zero exit status 2\.", re.DOTALL)
+from snakemake_interface_logger_plugins.common import LogEvent
 
-_explained: list[str] = []
-
-
-def saw_a_mistake() -> bool:
-    return bool(_explained)
+from habos_core.errors import ERROR_MARK
 
 
-def is_news(record: logging.LogRecord) -> bool:
-    message = str(record.msg)
-    if EXPLAINED.search(message):
-        _explained.append(message)
-    return not CHATTER.match(message) and not (_explained and record.levelno >= logging.ERROR)
+class News(logging.Filter):
+    """Judges a record by its event, level and origin, never by its text."""
+
+    def __init__(self, input_errors: Path) -> None:
+        self._input_errors = input_errors
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno >= logging.ERROR:
+            return not self._input_errors.exists()
+        if event := getattr(record, "event", None):
+            return event not in (LogEvent.JOB_STARTED, LogEvent.JOB_FINISHED)
+        return record.levelno != logging.INFO or record.funcName != "schedule"
+
+
+def stop_with(*errors: object) -> NoReturn:
+    """Snakemake would bury an exception's message under a traceback."""
+    for error in dict.fromkeys(errors):
+        print(f"{ERROR_MARK}{error}", file=sys.stderr)
+    sys.exit(2)

@@ -3,31 +3,47 @@
 import inspect
 import random
 import time
+from collections.abc import Iterable
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from habos_core.datasets.kinds import kinds_of
 from habos_core.encoding.inputs import Table, as_label_codes
 from habos_core.errors import InputError
-from habos_core.study.jobs.table_store import as_input, in_order
-from habos_core.study.methods import plugins
-from habos_core.study.methods.sweep import by_silhouette
+from habos_core.study.jobs.table_store import load_table
+from habos_core.study.methods import command, plugins
+from habos_core.study.methods.inputs import as_input, in_order
+from habos_core.study.methods.sweep import by_euclidean_silhouette, by_silhouette
 from habos_core.study.methods.worker import Refusal
 
 
 class Fitter:
-    def __init__(self, reference: str, form: str, table: Table, max_clusters: int) -> None:
-        self._code = plugins.load(reference)
-        self._defaults = plugins.parameters(self._code)
+    """`reference` names Python code, or is the words of a command."""
+
+    def __init__(
+        self, reference: str | list[str], form: str, table: Table, max_clusters: int
+    ) -> None:
+        if isinstance(reference, str):
+            self._code = plugins.load(reference)
+            self._defaults = plugins.parameters(self._code)
+        else:
+            self._code = partial(command.run_command, reference)
+            offered = command.placeholders(reference) & set(command.OFFERED)
+            self._defaults = dict.fromkeys(offered, inspect.Parameter.empty)
+        kinds = kinds_of(table)
+        is_typed = form in ("table", "numeric") and set(kinds.values()) != {"nominal"}
+        self._kinds = kinds if is_typed else None
         self._table, self._max_clusters = table, max_clusters
         try:
             self._input = as_input(table, form)
         except InputError as error:
             raise Refusal(error) from None
         # Our own estimators raise InputError for input they decline; from others it may be a bug.
-        self._declines = (InputError,) if reference.startswith("habos_core.") else ()
+        self._declines = (InputError,) if str(reference).startswith("habos_core.") else ()
 
     def parameters(self) -> list[str]:
         return list(self._defaults)
@@ -41,7 +57,13 @@ class Fitter:
         """
         order = np.random.default_rng(seed).permutation(self._table.shape[0])
         X = in_order(self._input, order)
-        offered = {"random_state": seed, "seed": seed, "max_clusters": self._max_clusters}
+        offered: dict[str, Any] = {
+            "random_state": seed,
+            "seed": seed,
+            "max_clusters": self._max_clusters,
+        }
+        if self._kinds and isinstance(X, pd.DataFrame):
+            offered["kinds"] = self._kinds
         params = {key: value for key, value in offered.items() if key in self._defaults} | params
         random.seed(seed)
         np.random.seed(seed)  # noqa: NPY002 - for methods that use the global generator
@@ -61,11 +83,13 @@ class Fitter:
         chooses = self._defaults.get("n_clusters") is None or "max_clusters" in self._defaults
         if chooses or "n_clusters" in params:
             return self._call(X, params)
-        return by_silhouette(
-            lambda k: _labels_of(self._call(X.copy(), params | {"n_clusters": k}), len(order)),
-            in_order(self._table, order),
-            self._max_clusters,
-        )
+
+        def labels_at(k: int) -> np.ndarray:
+            return _labels_of(self._call(X.copy(), params | {"n_clusters": k}), len(order))
+
+        sweep = by_euclidean_silhouette if self._kinds else by_silhouette
+        judged = as_input(self._table, "numeric" if self._kinds else "categories")
+        return sweep(labels_at, in_order(judged, order), self._max_clusters)
 
     def _call(self, X: Any, params: dict[str, Any]) -> Any:
         if not inspect.isclass(self._code):
@@ -86,7 +110,17 @@ def _labels_of(fitted: Any, rows: int) -> np.ndarray:
     return np.unique(values, return_inverse=True)[1] if values.dtype.kind in "iu" else codes
 
 
-def warm_up(reference: str, form: str) -> None:
+def warm_up(reference: str, form: str, kinds: Iterable[str] = ("nominal",)) -> None:
     """Import and compile on a toy table, so that neither counts as a run's time."""
-    toy = pd.DataFrame(np.random.default_rng(0).integers(3, size=(4, 6)).repeat(4, axis=0))
+    rng = np.random.default_rng(0)
+    toy = pd.DataFrame(rng.integers(3, size=(4, 6)).repeat(4, axis=0))
+    if set(kinds) != {"nominal"}:
+        toy[[0, 1]] += rng.random((16, 2))
     Fitter(reference, form, toy, 3).fit({}, 0)
+
+
+def fitter_of(job: dict[str, Any], table_path: str) -> Fitter:
+    table = load_table(table_path)
+    if job["built_in"]:
+        warm_up(job["reference"], job["input"], kinds_of(table).values())
+    return Fitter(job["reference"], job["input"], table, job["max_clusters"])

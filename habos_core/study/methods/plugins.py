@@ -6,20 +6,9 @@ from collections.abc import Callable
 from functools import reduce
 from importlib import import_module, util
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from habos_core.cluster.methods import METHODS
 from habos_core.errors import InputError
-
-Input = Literal["table", "codes", "onehot"]
-
-BUILT_IN: dict[str, tuple[str, Input]] = {
-    **{name: (f"{each.module}:{each.estimator}", "table") for name, each in METHODS.items()},
-    "kmodes": ("habos_core.study.methods.baselines:kmodes", "codes"),
-    "kmeans": ("habos_core.study.methods.baselines:kmeans", "onehot"),
-    "average_linkage": ("habos_core.study.methods.baselines:average_linkage", "codes"),
-    "stepmix": ("habos_core.study.methods.baselines:stepmix", "codes"),
-}
 
 
 def split_reference(reference: str) -> tuple[str, str]:

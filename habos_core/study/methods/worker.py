@@ -1,19 +1,27 @@
-"""Runs others' code in a child process, so that a crash or a hang is only a failed run."""
+"""Runs others' code in a process of its own, so that a crash or a hang is only a failed run.
 
-import multiprocessing
-import os
-import signal
+Pools such as Pebble's stop the worker alone, and leave what a crashed method had started.
+"""
+
+import subprocess
 import sys
-import threading
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection, Pipe
+from pkgutil import resolve_name
 from typing import Any, NamedTuple, Self
 
 import psutil
 
+from habos_core.runtime.gc import collect_seldom
+from habos_core.study.methods.command import exit_cause
+
 SECONDS_TO_LOAD = 180  # on top of the timeout: for imports and compiling kernels
+# Leads the worker's process group, and kills it when its input closes: when we stop it, or die.
+GUARD = ["sh", "-c", "read line; kill -9 0"]
+SERVE = [sys.executable, "-P", "-u", "-c", f"import {__name__} as worker; worker.serve()"]
 
 
 class Refusal(Exception):
@@ -27,10 +35,13 @@ class Outcome(NamedTuple):
 
 
 class Worker:
-    """Calls methods of what `setup` builds in the child, which is replaced if it dies."""
+    """Calls methods of an object in the worker, which is replaced if it dies.
 
-    def __init__(self, setup: Callable[[], object], timeout: float) -> None:
-        self._setup, self._timeout = setup, timeout
+    `setup` is "module:name" of what builds that object from `arguments`.
+    """
+
+    def __init__(self, setup: str, *arguments: Any, timeout: float) -> None:
+        self._setup, self._timeout = (setup, arguments), timeout
         self._process: Any = None
         self._loaded = Outcome("ok")
 
@@ -42,56 +53,63 @@ class Worker:
 
     def call(self, method: str, *arguments: Any) -> Outcome:
         if self._process is None and self._loaded.status == "ok":
-            self._pipe, far_end = multiprocessing.Pipe()
-            self._process = multiprocessing.get_context("fork").Process(
-                target=_serve, args=(self._setup, far_end)
-            )
-            self._process.start()
-            far_end.close()
-            self._loaded = self._answer(self._timeout + SECONDS_TO_LOAD)
+            self._start()
+            self._loaded = self._ask(self._setup, self._timeout + SECONDS_TO_LOAD)
         if self._loaded.status != "ok":
             return self._loaded
-        with suppress(ConnectionError):  # the wait for an answer finds out why
-            self._pipe.send((method, arguments))
-        return self._answer(self._timeout)
+        return self._ask((method, arguments), self._timeout)
 
-    def _answer(self, seconds: float) -> Outcome:
-        if not wait([self._pipe, self._process.sentinel], seconds):
-            self._stop()
-            return Outcome("timeout", f"passed the timeout of {seconds:g} seconds")
-        with suppress(EOFError, ConnectionError):
-            if self._pipe.poll():
-                return Outcome(*self._pipe.recv())
-        process = self._process
-        process.join(5)
+    def _start(self) -> None:
+        self._guard = subprocess.Popen(GUARD, stdin=subprocess.PIPE, process_group=0)
+        self._pipe, far_end = Pipe()
+        with far_end:
+            self._process = subprocess.Popen(
+                [*SERVE, str(far_end.fileno())],
+                stdin=subprocess.DEVNULL,
+                pass_fds=[far_end.fileno()],
+                process_group=self._guard.pid,
+            )
+
+    def _ask(self, question: object, seconds: float) -> Outcome:
+        process, deadline = self._process, time.monotonic() + seconds
+        with suppress(EOFError, OSError):
+            self._pipe.send(question)
+            # A dead worker's children may hold the pipe open, so the process is watched too.
+            while process.poll() is None:
+                if self._pipe.poll(0.05):
+                    return Outcome(*self._pipe.recv())
+                if time.monotonic() > deadline:
+                    self._stop()
+                    return Outcome("timeout", f"passed the timeout of {seconds:g} seconds")
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(5)
         self._stop()
-        code = process.exitcode
-        cause = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit status {code}"
-        return Outcome("error", f"crashed with {cause}")
+        return Outcome("error", f"crashed with {exit_cause(process.returncode)}")
 
     def _stop(self) -> None:
-        if self._process is not None:
-            _kill_descendants(self._process.pid)
+        if self._process is None:
+            return
+        if self._process.poll() is None:
+            for child in psutil.Process(self._process.pid).children(recursive=True):
+                with suppress(psutil.Error):  # these may have left the group
+                    child.kill()
             self._process.kill()
-            self._process.join()
-            self._pipe.close()
-            self._process = None
+        self._guard.communicate()
+        self._process.wait()
+        self._pipe.close()
+        self._process = None
 
 
-def _kill_descendants(pid: int) -> None:
-    with suppress(psutil.Error):
-        for child in psutil.Process(pid).children(recursive=True):
-            with suppress(psutil.Error):
-                child.kill()
-
-
-def _serve(setup: Callable[[], object], pipe: Connection) -> None:
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
-    loaded = _attempt(setup)
+def serve() -> None:
+    collect_seldom()
+    pipe = Connection(int(sys.argv.pop()))
+    setup, arguments = pipe.recv()
+    loaded = _attempt(lambda: resolve_name(setup)(*arguments))
     pipe.send(loaded._replace(value=None))
-    while True:
-        method, arguments = pipe.recv()
-        pipe.send(_attempt(getattr(loaded.value, method), *arguments))
+    with suppress(EOFError):
+        while True:
+            method, arguments = pipe.recv()
+            pipe.send(_attempt(getattr(loaded.value, method), *arguments))
 
 
 def _attempt(work: Callable[..., Any], *arguments: Any) -> Outcome:
@@ -102,12 +120,3 @@ def _attempt(work: Callable[..., Any], *arguments: Any) -> Outcome:
     except (Exception, SystemExit) as error:
         traceback.print_exc()
         return Outcome("error", f"{type(error).__name__}: {error}"[:1000])
-    finally:
-        sys.stdout.flush()
-
-
-def _leave_with_parent() -> None:
-    parent: Any = multiprocessing.parent_process()
-    parent.join()
-    _kill_descendants(os.getpid())
-    os._exit(1)

@@ -1,69 +1,93 @@
 """Compares methods over data sets. The unit is the data set, never the order."""
 
+from collections.abc import Iterable
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-MIN_DATASETS = 5
-SELECTIONS = {"cvisfd": "picked by CVISFD", "hindsight": "best in hindsight"}
+from habos_core.datasets.kinds import KINDS
+from habos_core.study.figures import MIN_DATASETS
+from habos_core.study.stats.columns import signs
+from habos_core.validity.external import HEADLINE, TITLES
+
 MEANS = [
-    "k",
-    "variant",
-    "datasets",
-    "mean_ari",
-    "ci_low",
-    "ci_high",
-    "mean_rank",
-    "failed_runs",
-    "stability",
+    *("k", "variant", "datasets", "mean_ari", "ci_low", "ci_high", "mean_rank", "failed_runs"),
+    *("stability", "wins", "ties", "losses", "p_value", "metric", "title", "short_title"),
+    "focus_leads",
 ]
 TESTS = ["k", "test", "first", "second", "statistic", "p_value", "note"]
 
 
-def variants(summary: pd.DataFrame, first_encoding: str) -> pd.DataFrame:
-    """The summary's lines that stand for a method, with a name and with failures as ARI 0.
-
-    A method is ranked once: under the first encoding, and without hindsight.
-    """
-    lines = summary[summary["selection"] != "grid"].copy()
-    details = zip(lines["encoding"], lines["selection"], lines["k_mode"], strict=True)
-    notes = [
-        ", ".join(
-            filter(None, [encoding, SELECTIONS.get(selection), "fixed k" * (mode == "fixed")])
-        )
-        for encoding, selection, mode in details
-    ]
-    lines["variant"] = lines["method"] + [f" ({note})" if note else "" for note in notes]
-    lines["k"] = lines["k_mode"].replace("fixed", "chosen")
-    lines["score"] = lines["ari_mean"].fillna(0) * (1 - lines["failed"] / lines["runs"])
-    has_choice = lines.groupby("method")["encoding"].transform(
-        lambda e: (e == first_encoding).any()
-    )
-    is_first = (lines["encoding"] == first_encoding) | ~has_choice.astype(bool)
-    return lines.assign(ranked=is_first & (lines["selection"] != "hindsight"))
+class Comparison(NamedTuple):
+    means: pd.DataFrame
+    tests: pd.DataFrame  # of the focus against each other method, or else of all pairs
+    pairs: pd.DataFrame  # of all pairs
 
 
-def compare(lines: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The means and the tests, for k chosen and for k given, over labelled data sets."""
-    means, tests = [], []
-    for k, contest in lines[lines["true_k"].notna() & ~lines["control"]].groupby("k"):
-        scores = contest.pivot(index="dataset", columns="variant", values="score").fillna(0)
-        ranked = scores[contest.loc[contest["ranked"], "variant"].unique()].round(12)
-        ranks = ranked.rank(axis=1, ascending=False).mean()
-        for variant, own in contest.groupby("variant", sort=False):
+def compare(lines: pd.DataFrame, settings: dict[str, Any]) -> Comparison:
+    """By the study's metric, for k chosen and for k given, over labelled data sets."""
+    metric = settings["metric"]
+    sign = signs(settings["indices"])[metric]
+    means, tests, pairs = [], [], []
+    for k, contest in lines[lines["compared"]].groupby("k"):
+        scores = _wide(contest, "score", sign if metric not in TITLES else None)
+        ranked = contest[contest["ranked"]]
+        merit = sign * scores[ranked["variant"].unique()].round(12)
+        ranks = merit.rank(axis=1, ascending=False).mean()
+        focus = next(iter(ranked.loc[ranked["method"] == settings["focus"], "variant"]), None)
+        every = _tests(merit, combinations(merit, 2))
+        own = _tests(merit, ((focus, v) for v in merit if v != focus)) if focus else every
+        tests += [{"k": k} | test for test in own]
+        pairs += [{"k": k} | test for test in every]
+        p_values = {test["second"]: test.get("p_value") for test in own}
+        headline = {f"mean_{name}": _wide(contest, f"score_{name}").mean() for name in HEADLINE}
+        for variant, runs in contest.groupby("variant", sort=False):
             values = scores[variant].to_numpy()
-            figures = (values.mean(), *_interval(values, seed), ranks.get(variant, np.nan))
-            means.append(
-                (k, variant, len(values), *figures, own["failed"].sum(), own["stability"].mean())
-            )
-        tests += [{"k": k, "first": "", "second": "", "note": ""} | test for test in _tests(ranked)]
-    table = pd.DataFrame(means, columns=MEANS).sort_values(
-        ["k", "mean_ari"], ascending=[True, False]
+            line = runs.iloc[0][["k", "variant", "title", "short_title"]].to_dict()
+            line |= {name: column[variant] for name, column in headline.items()}
+            line["ci_low"], line["ci_high"] = _interval(values, settings["seed"])
+            line |= {
+                "metric": metric,
+                "datasets": len(values),
+                f"mean_{metric}": values.mean(),
+                "mean_rank": ranks.get(variant, np.nan),
+                "failed_runs": runs["failed"].sum(),
+                "stability": runs["stability"].mean(),
+            }
+            if focus and variant != focus and variant in merit:
+                lead = merit[focus] - merit[variant]
+                line |= {"wins": sum(lead > 0), "ties": sum(lead == 0), "losses": sum(lead < 0)}
+                line["p_value"] = p_values.get(variant)
+                # The side that Wilcoxon's test favours: the greater sum of ranks.
+                line["focus_leads"] = lead[lead != 0].abs().rank() @ np.sign(lead[lead != 0]) > 0
+            means.append(line)
+    columns = dict.fromkeys([*MEANS, *(f"mean_{name}" for name in (*HEADLINE, metric))])
+    table = pd.DataFrame(means, columns=list(columns))
+    table = table.astype(
+        dict.fromkeys(["wins", "ties", "losses"], "Int64")
+        | {"p_value": float, "focus_leads": "boolean"}
     )
-    return table, pd.DataFrame(tests, columns=TESTS).astype({"statistic": float, "p_value": float})
+    numbers = {"statistic": float, "p_value": float}
+    return Comparison(
+        table.sort_values(["k", f"mean_{metric}"], ascending=[True, sign < 0]),
+        *(pd.DataFrame(each, columns=TESTS).astype(numbers) for each in (tests, pairs)),
+    )
+
+
+def by_kind(lines: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
+    """The comparison within each kind of table."""
+    parts = {kind: compare(lines[lines["kind"] == kind], settings).means for kind in KINDS}
+    table = pd.concat(parts, names=["kind"]).reset_index("kind").infer_objects()
+    return table.sort_values("k", kind="stable")
+
+
+def _wide(contest: pd.DataFrame, column: str, sign: int | None = None) -> pd.DataFrame:
+    """Data sets by variants. One that never ran scores 0, or with `sign` the worst of the rest."""
+    wide = contest.pivot(index="dataset", columns="variant", values=column)
+    return (wide.T.fillna(sign * (sign * wide).min(axis=1)).T if sign else wide).fillna(0)
 
 
 def _interval(values: np.ndarray, seed: int) -> tuple[float, float]:
@@ -77,14 +101,14 @@ def _interval(values: np.ndarray, seed: int) -> tuple[float, float]:
     return low, high
 
 
-def _tests(scores: pd.DataFrame) -> list[dict[str, Any]]:
+def _tests(scores: pd.DataFrame, wanted: Iterable[tuple[str, str]]) -> list[dict[str, Any]]:
     from statsmodels.stats.multitest import multipletests
 
     datasets, methods = scores.shape
-    friedman: dict[str, Any] = {"test": "Friedman"}
+    friedman: dict[str, Any] = {"test": "Friedman", "first": "", "second": "", "note": ""}
     if datasets < MIN_DATASETS:
         note = f"too few data sets: {datasets}, where tests and intervals need {MIN_DATASETS}"
-        return [friedman | {"note": note}, {"test": "Wilcoxon-Holm", "note": note}]
+        return [friedman | {"note": note}, friedman | {"test": "Wilcoxon-Holm", "note": note}]
     if methods < 3:
         friedman["note"] = f"too few methods: {methods}, where it needs 3"
     elif (scores.nunique(axis=1) == 1).all():
@@ -92,7 +116,7 @@ def _tests(scores: pd.DataFrame) -> list[dict[str, Any]]:
     else:
         friedman["statistic"], friedman["p_value"] = stats.friedmanchisquare(*scores.to_numpy().T)
     pairs = []
-    for first, second in combinations(scores, 2):
+    for first, second in wanted:
         differences = scores[first] - scores[second]
         statistic, p_value = (
             stats.wilcoxon(differences[differences != 0]) if differences.any() else (0, 1)
@@ -106,20 +130,4 @@ def _tests(scores: pd.DataFrame) -> list[dict[str, Any]]:
     return [friedman] + [
         pair | {"test": "Wilcoxon-Holm", "p_value": p_value, "note": note}
         for pair, p_value in zip(pairs, corrected, strict=True)
-    ]
-
-
-def ari_by_dataset(lines: pd.DataFrame) -> pd.DataFrame:
-    """No data set's name holds a slash, so none can clash with the first two columns."""
-    lines = lines[lines["true_k"].notna() & ~lines["control"]].sort_values("k", kind="stable")
-    wide = lines.pivot_table("score", ["k", "variant"], "dataset", sort=False)
-    wide = wide.reindex(pd.MultiIndex.from_frame(lines[["k", "variant"]].drop_duplicates()))
-    return wide.rename_axis(index=["k chosen/given", "method/variant"], columns=None).reset_index()
-
-
-def controls(lines: pd.DataFrame) -> pd.DataFrame:
-    """The k that each method found where there is nothing to find."""
-    lines = lines[lines["control"] & (lines["k"] == "chosen") & (lines["selection"] != "hindsight")]
-    return lines[
-        ["dataset", "variant", "n_clusters_mean", "n_clusters_min", "n_clusters_max", "failed"]
     ]

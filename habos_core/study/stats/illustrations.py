@@ -10,10 +10,11 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import smacof
 
 from habos_core.cluster.habos import HABOS
-from habos_core.datasets.dataset import bundled_file
+from habos_core.datasets.catalogue import bundled_file
 from habos_core.encoding.absent import encode
 from habos_core.io.files import read_json
-from habos_core.study.jobs.table_store import in_order, load_table
+from habos_core.study.jobs.table_store import load_table
+from habos_core.study.methods.inputs import as_input, in_order
 from habos_core.validity.dissimilarity import compactness, cvisfd, cvisfd_parts, sfd
 
 MAX_LEAVES = 150
@@ -31,9 +32,9 @@ def dendrogram_table(results: dict[str, Any]) -> pd.DataFrame:
     """The nodes of HABOS's tree of the smallest data set, or of a sample of it."""
     described = [read_json(path) for path in results["abouts"]]
     place = int(np.argmin([about["rows"] for about in described]))
-    about, table = described[place], load_table(results["tables"][place])
+    about, table = described[place], as_input(load_table(results["tables"][place]), "categories")
     rows = np.random.default_rng(0).permutation(about["rows"])[:MAX_LEAVES]
-    absent = results["encoding"] if isinstance(table, pd.DataFrame) else "zero"
+    absent = results["encodings"][0] if isinstance(table, pd.DataFrame) else "zero"
     with warnings.catch_warnings(action="ignore"):
         model = HABOS(max_clusters=results["max_clusters"], absent=absent).fit(
             in_order(table, rows)

@@ -1,47 +1,62 @@
 """Summarises one method's runs on one data set over the input orders."""
 
 from collections import Counter
+from functools import partial
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from habos_core.validity.external import ari
+from habos_core.study.stats.columns import signs
+from habos_core.validity.external import TITLES, ari
 
 SUMMARISED = ["ari", "nmi", "accuracy", "purity", "rand", "n_clusters", "cvisfd", "seconds"]
+# The selection where the index was infinite or undefined throughout, so the fewest clusters won.
+UNDECIDED = "fewest_clusters"
 
 
 def summarise(
-    runs: pd.DataFrame, partitions: dict[str, np.ndarray], max_clusters: int, has_grid: bool
+    runs: pd.DataFrame, partitions: dict[str, np.ndarray], settings: dict[str, Any]
 ) -> pd.DataFrame:
-    """A line for each setting. A grid gets two more, which take one setting for each order:
+    """A line for each setting. A grid gets two more, which take one setting for each order.
 
-    `cvisfd` takes the one that CVISFD picks, and `hindsight` the one with the best ARI.
+    One takes what an internal index picks, and `hindsight` the best by the study's metric.
     """
+    grid, sign = settings["grid"], signs(settings["indices"])
+    external = [*TITLES, *(index["name"] for index in settings["indices"] if index["external"])]
+    line = partial(_line, partitions, list(dict.fromkeys([*SUMMARISED, *external])))
     lines = []
     for _, group in runs.groupby(["encoding", "k_mode"], sort=False):
         for _, setting in group.groupby("params", sort=False):
-            lines.append(_line(setting, "grid" if has_grid else "", partitions))
-        if has_grid:
-            lines.append(_line(_picked_by_cvisfd(group, max_clusters), "cvisfd", partitions))
-        if has_grid and group["true_k"].notna().all():
-            best = group.sort_values("ari", ascending=False, kind="stable")
-            lines.append(_line(best.drop_duplicates("order"), "hindsight", partitions))
+            lines.append(line(setting, "grid" if grid else ""))
+        if grid:
+            merit = sign[grid["pick"]] * group[grid["pick"]]
+            picked = _picked(group, merit, settings["max_clusters"])
+            undecided = ((picked["status"] == "ok") & ~(merit[picked.index] > -np.inf)).sum()
+            selection = UNDECIDED if undecided == len(picked) else grid["pick"]
+            lines.append(line(picked, selection) | {"undecided": undecided})
+        if grid and group["true_k"].notna().all():
+            best = group.sort_values(
+                grid["metric"], ascending=sign[grid["metric"]] < 0, kind="stable"
+            )
+            lines.append(line(best.drop_duplicates("order"), "hindsight"))
     return pd.DataFrame(lines).astype({"true_k": "Int64"})
 
 
-def _picked_by_cvisfd(runs: pd.DataFrame, max_clusters: int) -> pd.DataFrame:
+def _picked(runs: pd.DataFrame, merit: pd.Series, max_clusters: int) -> pd.DataFrame:
     """Within the study's bound on k, or else as near to it as the grid comes."""
     k = runs["n_clusters"].astype(float)
     excess = (k - max_clusters).clip(lower=0).mask(k == 1, np.inf)
-    ranked = runs.assign(_excess=excess).sort_values(
-        ["_excess", "cvisfd", "n_clusters"], kind="stable"
+    ranked = runs.assign(_excess=excess, _loss=-merit).sort_values(
+        ["_excess", "_loss", "n_clusters"], kind="stable"
     )
     return ranked.drop_duplicates("order")
 
 
-def _line(runs: pd.DataFrame, selection: str, partitions: dict[str, np.ndarray]) -> dict[str, Any]:
+def _line(
+    partitions: dict[str, np.ndarray], summarised: list[str], runs: pd.DataFrame, selection: str
+) -> dict[str, Any]:
     done, first = runs[runs["status"] == "ok"], runs.iloc[0]
     line = {
         **{name: first[name] for name in ("dataset", "encoding", "method")},
@@ -52,13 +67,13 @@ def _line(runs: pd.DataFrame, selection: str, partitions: dict[str, np.ndarray])
         "failed": len(runs) - len(done),
         "true_k": first["true_k"],
     }
-    for name in SUMMARISED:
+    for name in summarised:
         values = done[name].astype(float)
         spread = values.std() if np.isfinite(values).all() else np.nan
         line[f"{name}_mean"] = values.mean()
         line[f"{name}_sd"] = 0.0 if len(values) > 1 and values.min() == values.max() else spread
         line[f"{name}_min"], line[f"{name}_max"] = values.min(), values.max()
-    return line | {"stability": stability(list(done["partition"]), partitions)}
+    return line | {"stability": stability(list(done["partition"]), partitions), "undecided": 0}
 
 
 def stability(keys: list[str], partitions: dict[str, np.ndarray]) -> float:

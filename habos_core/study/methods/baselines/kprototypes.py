@@ -1,0 +1,24 @@
+"""k-prototypes: k-means on the numbers and k-modes on the nominal columns, in one cost."""
+
+from typing import Any
+
+import numpy as np
+from kmodes.kprototypes import KPrototypes
+
+from habos_core.encoding.inputs import Table
+from habos_core.study.methods.baselines.kmeans import kmeans
+from habos_core.study.methods.baselines.kmodes import kmodes
+from habos_core.study.methods.inputs import codes_and_scores
+
+
+def kprototypes(
+    X: Table, n_clusters: int, random_state: int = 0, n_init: int = 10, gamma: float | None = None
+) -> Any:
+    codes, scores = codes_and_scores(X)
+    if not scores.size:
+        return kmodes(codes, n_clusters, random_state)
+    if not codes.size:
+        return kmeans(scores, n_clusters, random_state, n_init)
+    both, nominal = np.hstack([codes, scores]), list(range(codes.shape[1]))
+    model = KPrototypes(n_clusters, n_init=n_init, gamma=gamma, random_state=random_state)
+    return model.fit_predict(both, categorical=nominal)

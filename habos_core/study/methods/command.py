@@ -1,0 +1,86 @@
+"""A method that is a program: it reads a CSV file, and writes a label a line."""
+
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from habos_core.datasets.kinds import kinds_of
+from habos_core.errors import InputError
+
+RIVALS = Path(__file__).parents[1] / "rivals"
+FILES = ["input", "output", "kinds"]
+OFFERED = ["n_clusters", "max_clusters", "seed"]
+PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}|\{([^\W\d]\w*)\}")
+
+
+class CommandError(Exception):
+    """The program failed."""
+
+
+def split_command(command: str) -> list[str]:
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        raise InputError(f"cannot split it into words: {error}") from None
+    if not words:
+        raise InputError("it is empty")
+    return words
+
+
+def with_rivals(word: str) -> str:
+    """{rivals} is the folder of the scripts that come with the package."""
+    return word.replace("{rivals}", str(RIVALS))
+
+
+def placeholders(words: list[str]) -> set[str]:
+    return {match[2] for word in words for match in PLACEHOLDER.finditer(word) if match[2]}
+
+
+def exit_cause(code: int) -> str:
+    return f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit status {code}"
+
+
+def run_command(words: list[str], X: Any, **values: Any) -> list[str]:
+    from habos_core.study.methods.inputs import dense, with_ranks
+
+    table = dense(X)
+    with TemporaryDirectory(prefix="habos-") as name:
+        folder = Path(name)
+        files = {"input": "input.csv", "output": "labels.txt", "kinds": "kinds.txt"}
+        paths = {key: folder / files[key] for key in FILES}
+        with_ranks(table).to_csv(paths["input"], index=False)
+        paths["kinds"].write_text("".join(f"{kind}\n" for kind in kinds_of(table).values()))
+        known = {"n_clusters": 0, "rivals": RIVALS} | values | paths
+
+        def fill(match: re.Match[str]) -> str:
+            return str(known[match[2]]) if match[2] else f"{{{match[1]}}}"
+
+        _run([PLACEHOLDER.sub(fill, word) for word in words], folder / "errors.txt")
+        if not paths["output"].is_file():
+            raise CommandError("it ended without writing {output}")
+        lines = paths["output"].read_text("utf-8-sig", "replace").rstrip().splitlines()
+    labels = [line.strip() for line in lines]
+    if len(labels) != len(table):
+        raise CommandError(f"it wrote {len(labels):,} lines for {len(table):,} rows")
+    if unlabelled := [row for row, label in enumerate(labels, 1) if label in ("", "NA")]:
+        raise CommandError(f"it wrote no label on line {unlabelled[0]}")
+    return labels
+
+
+def _run(words: list[str], errors: Path) -> None:
+    # A file, as a pipe would stay open for as long as any child of the program lives.
+    with errors.open("w") as stream:
+        try:
+            code = subprocess.run(words, stderr=stream).returncode
+        except OSError as error:
+            raise CommandError(f"cannot start {words[0]!r}: {error.strerror}") from None
+    print(said := errors.read_text(errors="replace"), end="", file=sys.stderr)
+    if code:
+        ending = " ".join(said[-500:].split())
+        verb = "crashed" if code < 0 else "ended"
+        raise CommandError(f"it {verb} with {exit_cause(code)}" + f": {ending}" * bool(ending))
