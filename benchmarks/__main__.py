@@ -5,9 +5,10 @@ import sys
 
 import pandas as pd
 
-from benchmarks import parts
+from benchmarks import files, parts
 from benchmarks.limit import limit
 from benchmarks.plot import draw_scaling
+from benchmarks.release import release
 from habos_core.io.files import csv_text, write_text
 from habos_core.report.figures.style import save_figure
 from habos_core.report.tables import markdown
@@ -16,8 +17,9 @@ OUT = "results/benchmarks"
 PARTS = {
     part.__name__: part
     for part in (
-        *(parts.habos, parts.habos_plus, parts.cabosfv_c),
-        *(parts.scaling, parts.cliffs, parts.start_up, limit),
+        *(files.end_to_end, files.memory, files.start_up),
+        *(parts.cores, parts.wide, parts.mixed, parts.mixed_stepmix, release),
+        *(parts.habos_plus, parts.habos, parts.cabosfv_c, parts.scaling, parts.cliffs, limit),
     )
 }
 

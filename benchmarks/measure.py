@@ -2,10 +2,9 @@
 
 import multiprocessing
 import os
-import re
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -16,19 +15,22 @@ import joblib
 import numpy as np
 from scipy.spatial.distance import pdist
 
+from benchmarks.process import megabytes
 from benchmarks.tables import Labelled
 from habos_core.cluster.labels import cut_tree
+from habos_core.datasets.kinds import kinds_of
 from habos_core.study.methods.built_in import BUILT_IN
 from habos_core.study.methods.fitting import Fitter, warm_up
 from habos_core.study.methods.worker import Refusal
 from habos_core.validity.external import ari
 
+Lines = Iterator[dict[str, Any]]
 CORES = joblib.cpu_count()
 METHODS = BUILT_IN | {
     "scipy": BUILT_IN["average_linkage"],
     "fastcluster": ("benchmarks.measure:fastcluster_average", "codes"),
 }
-QUICK_SECONDS, QUICK_REPEATS = 1, 3  # a quick fit is repeated, and its least time counts
+QUICK_SECONDS, QUICK_REPEATS = 3, 3  # a quick fit is repeated, and its least time counts
 
 
 def fastcluster_average(X: np.ndarray, n_clusters: int = 2) -> np.ndarray:
@@ -42,7 +44,9 @@ def measure(
 ) -> dict[str, Any]:
     """Peak memory is the whole process's: Python, its libraries, the table and the fit."""
     with (
-        mock.patch.dict(os.environ, OMP_NUM_THREADS=str(threads)),
+        mock.patch.dict(
+            os.environ, OMP_NUM_THREADS=str(threads), OPENBLAS_NUM_THREADS=str(threads)
+        ),
         ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh,
     ):
         figures = fresh.submit(_fit, method, table, size, params).result()
@@ -53,20 +57,20 @@ def _fit(
     method: str, table: Callable[[Any], Labelled], size: float, params: dict[str, Any]
 ) -> dict[str, Any]:
     warnings.simplefilter("ignore")
-    warm_up(*METHODS[method][:2])
     X, groups = table(size)
+    warm_up(*METHODS[method][:2], kinds_of(X).values())
     fitter, start = Fitter(*METHODS[method][:2], X, max_clusters=20), time.perf_counter()
+    cpu = time.process_time()
     try:
         labels, seconds, _ = fitter.fit(params, seed=0)
     except Refusal:
         return {"seconds": time.perf_counter() - start, "peak_mb": _peak_mb(), "refused": True}
+    figures = {"cpu_seconds": time.process_time() - cpu, "peak_mb": _peak_mb()}
     for _ in range(QUICK_REPEATS - 1 if seconds < QUICK_SECONDS else 0):
         seconds = min(seconds, fitter.fit(params, seed=0)[1])
-    figures = {"seconds": seconds, "peak_mb": _peak_mb(), "k": int(labels.max()) + 1}
+    figures = {"seconds": seconds} | figures | {"k": int(labels.max()) + 1}
     return figures | ({"ari": ari(groups, labels)} if groups.any() else {})
 
 
 def _peak_mb() -> int:
-    """From Linux, since getrusage would count the parent's memory too."""
-    kilobytes = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
-    return round(int(kilobytes) * 1024 / 1e6)
+    return megabytes(Path("/proc/self/status").read_text())

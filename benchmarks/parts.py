@@ -1,20 +1,12 @@
 """What is compared with what. Each part yields the lines of one table."""
 
-import subprocess
-import sys
-import tempfile
-import timeit
-from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from benchmarks import tables
-from benchmarks.measure import CORES, measure
-from habos_core.datasets.catalogue import bundled_file
+from benchmarks.measure import CORES, Lines, measure
 from habos_core.study.methods.baselines.average_linkage import MAX_LINKAGE_ROWS
 
-Lines = Iterator[dict[str, Any]]
 OURS = ["habos", "habos_plus", "cabosfv_c"]
 RIVALS = ["scipy", "fastcluster", "kmodes", "kmeans", "stepmix"]
 THREADED = {"habos", "habos_plus", "kmeans", "stepmix"}
@@ -64,8 +56,39 @@ def habos_plus() -> Lines:
             line for rival in ("kmeans", "kmodes") for line in _on_one_and_all_threads(rival, *case)
         )
         yield from _against(_on_one_and_all_threads("habos_plus", *case), sweeps)
-    yield measure("habos_plus", tables.rows, 250_000)
-    yield from _on_one_and_all_threads("habos_plus", tables.rows, 1_000_000)
+
+
+def cores() -> Lines:
+    """A million rows of Categoricals, with k chosen, on one thread and on all."""
+    lines = list(_on_one_and_all_threads("habos_plus", tables.words, 1_000_000))
+    for line in lines:
+        yield line | {"times_faster": lines[0]["seconds"] / line["seconds"]}
+
+
+def wide() -> Lines:
+    """2,000 rows with k given, against k-means with ten starts."""
+    for size in (640, 5000):
+        fit = partial(_on_one_and_all_threads, n_clusters=tables.GROUPS)
+        yield from _against(*(fit(name, tables.columns, size) for name in ("habos_plus", "kmeans")))
+
+
+def mixed() -> Lines:
+    """Choosing k in 2..20 on a mixed table, against a sweep of k-means; then a million rows."""
+    fits = (
+        _on_one_and_all_threads(name, tables.mixed, 50_000) for name in ("habos_plus", "kmeans")
+    )
+    yield from _against(*fits)
+    yield measure("habos_plus", tables.mixed, 1_000_000)
+
+
+def mixed_stepmix() -> Lines:
+    """The same against StepMix with three starts, which stops three steps after its best BIC."""
+    ours = measure("habos_plus", tables.mixed, 50_000, 1)
+    for line in (ours, measure("stepmix", tables.mixed, 50_000, 1, n_init=3, patience=3)):
+        yield line | {
+            "times_ours": line["seconds"] / ours["seconds"],
+            "times_our_cpu": line["cpu_seconds"] / ours["cpu_seconds"],
+        }
 
 
 def cabosfv_c() -> Lines:
@@ -94,16 +117,3 @@ def cliffs() -> Lines:
                 "time_growth": large["seconds"] / small["seconds"],
                 "memory_growth": large["peak_mb"] / small["peak_mb"],
             }
-
-
-def start_up() -> Lines:
-    """The least of three runs, so the kernels are cached."""
-    with tempfile.TemporaryDirectory() as out:
-        commands = {
-            "habos --help": ["--help"],
-            "habos cluster votes.csv": ["cluster", bundled_file("votes"), "--out", out],
-        }
-        for name, arguments in commands.items():
-            command = [Path(sys.executable).with_name("habos"), *arguments]
-            run = partial(subprocess.run, command, check=True, capture_output=True)
-            yield {"command": name, "seconds": min(timeit.repeat(run, number=1, repeat=3))}

@@ -22,6 +22,24 @@ def rows(size: int) -> Labelled:
     return planted(size)
 
 
+def words(size: int) -> Labelled:
+    """As `rows`, with Categoricals of words."""
+    table, groups = planted(size)
+    kind = pd.CategoricalDtype(["amber", "blue", "crimson", "dark green", "ebony"])
+    return table.apply(
+        lambda codes: pd.Series(pd.Categorical.from_codes(codes, dtype=kind))
+    ), groups
+
+
+def mixed(size: int) -> Labelled:
+    """Ten nominal, ten ordinal and ten measured columns, which tell of the same groups."""
+    recipe = {"rows": size, "columns": 10, "k": GROUPS, "noise": 0.7}
+    nominal = Planted(**recipe).typed()
+    groups = nominal.pop("class").cat.codes.to_numpy()
+    others = Planted(**recipe, ordinal=True, measurements=10).typed().drop(columns="class")
+    return nominal.add_prefix("n").join(others), groups
+
+
 def columns(size: int) -> Labelled:
     return planted(2000, size)
 
