@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from habos_core import HABOSPlus
-from habos_core.cluster.plus import em, nominal, search
+from habos_core.cluster.plus import choice, em, nominal, search
 from habos_core.io.files import read_json
 from habos_core.report.tables import markdown
 from habos_core.study.jobs.table_store import load_table
@@ -41,7 +41,7 @@ VARIANTS: dict[str, AbstractContextManager[Any]] = {
     "no refinement": patch.object(em, "STEPS_PER_ROUND", (0,)),
     "no shrinkage by column": patch.object(nominal, "STRENGTHS", np.ones(1)),
     "no merging from above": patch.object(search, "merge_closest", _merge_nothing),
-    "no penalty of k": patch.object(search, "PENALTY_OF_K", 0),
+    "no penalty of k": patch.object(choice, "PENALTY_OF_K", 0),
 }
 
 

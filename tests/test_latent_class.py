@@ -3,7 +3,6 @@
 import itertools
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy.cluster.hierarchy import ward
 from tables import planted
@@ -61,11 +60,11 @@ def test_the_e_step_leaves_each_row_out(seed, skewed, long_row, monkeypatch):
     table = encoded(seed, 60, skewed)
     members = random_partition(table, [3, 8, 9, 17][seed], seed)
     members[np.arange(members.shape[1])] = np.eye(members.shape[1])
-    mixture, expected = m_step(table, table.sums(members)), []
+    mixture, expected = m_step(table, members), []
     for row in range(len(table)):
         others = members * table.weights[:, None]
         others[row] -= members[row]
-        expected.append(predictive(table, others, mixture.nominal.prior.strength, row))
+        expected.append(predictive(table, others, mixture.categories.prior.strength, row))
     before = members.copy()
     sums, likelihood = e_step(table, members, mixture)
     totals = np.sum(expected, axis=1)
@@ -81,10 +80,10 @@ def test_the_e_step_leaves_each_row_out(seed, skewed, long_row, monkeypatch):
 def test_the_log_evidence_is_the_chain_of_predictive_probabilities(seed, skewed):
     table = encoded(seed, 60, skewed)
     members = random_partition(table, 1 + seed, seed)
-    mixture, so_far, expected = m_step(table, table.sums(members)), np.zeros_like(members), 0
+    mixture, so_far, expected = m_step(table, members), np.zeros_like(members), 0
     for row in np.repeat(np.arange(len(table)), table.weights.astype(int)):
         expected += np.log(
-            predictive(table, so_far, mixture.nominal.prior.strength, row) @ members[row]
+            predictive(table, so_far, mixture.categories.prior.strength, row) @ members[row]
         )
         so_far[row] += members[row]
     assert log_evidence(table, members, mixture) == pytest.approx(expected)
@@ -133,12 +132,3 @@ def test_the_forms_for_large_tables_change_no_label(seed, monkeypatch):
     monkeypatch.setattr(items, "MIN_CELLS_TO_NARROW", 0)
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
     assert (HABOSPlus(5, max_clusters=6).fit_predict(frame) == labels).all()
-
-
-def test_a_table_with_no_nominal_column_follows_its_keys_and_offset():
-    keys = np.array([7, 5, 7, 9], np.uint64)
-    table, position = encode_table(pd.DataFrame(index=range(4)), keys=keys)
-    assert table.weights[position].tolist() == [2, 1, 2, 1]
-    members, offset = np.full((3, 2), 0.5), np.log([[9, 1], [1, 9], [1, 4]])
-    e_step(table, members, m_step(table, table.sums(members)), offset)
-    assert np.allclose(members[:, 0], [0.9, 0.1, 0.2])

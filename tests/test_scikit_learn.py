@@ -14,13 +14,10 @@ ESTIMATORS = [CABOSFVC(), HABOS(), HABOSPlus(max_clusters=3)]
 
 
 def exceptions(estimator):
-    reasons = {
-        "check_clustering": "its blobs are continuous: as categories, no two cells are alike"
-    }
-    if hasattr(estimator, "predict_proba"):
-        for check in ("check_estimator_sparse_array", "check_estimator_sparse_matrix"):
-            reasons[check] = "it takes whatever has predict_proba for a classifier"
-    return reasons
+    if not hasattr(estimator, "predict_proba"):
+        return {"check_clustering": "its blobs are continuous: as categories, no two are alike"}
+    checks = ("check_estimator_sparse_array", "check_estimator_sparse_matrix")
+    return dict.fromkeys(checks, "it takes whatever has predict_proba for a classifier")
 
 
 @pytest.mark.filterwarnings("ignore")

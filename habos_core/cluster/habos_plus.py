@@ -1,6 +1,7 @@
 """HABOS+: agglomeration, then refinement as a latent class model; the evidence picks the level."""
 
 import warnings
+from collections.abc import Mapping
 from functools import cache, cached_property
 from typing import Any, Self
 
@@ -11,15 +12,20 @@ from threadpoolctl import ThreadpoolController
 
 from habos_core.cluster.base import CategoricalClusterer, check_cluster_counts, check_level
 from habos_core.cluster.labels import LEFT_OUT
+from habos_core.cluster.plus.choice import likelihoods, score_levels
+from habos_core.cluster.plus.columns import column_names
 from habos_core.cluster.plus.encode import encode_table
 from habos_core.cluster.plus.final import sample_scores, to_posterior, whole_scores
+from habos_core.cluster.plus.kinds import check_kinds, describe_unread_numbers, find_kinds
 from habos_core.cluster.plus.posterior import Assignment, Posterior
 from habos_core.cluster.plus.redundant import describe_redundant, find_redundant
 from habos_core.cluster.plus.search import Search
 from habos_core.cluster.plus.small_cluster import find_founders
+from habos_core.cluster.plus.standardise import fit_measurements, with_ratings
+from habos_core.cluster.plus.structure import follows_scale_use, has_groups
 from habos_core.cluster.plus.table import Sample, draw_sample
 from habos_core.cluster.plus.upgrade import upgrade_state
-from habos_core.encoding.inputs import Table, as_table
+from habos_core.encoding.inputs import Table, as_table, as_weights
 from habos_core.errors import InputError
 
 DEFAULT_MAX_CLUSTERS = 20
@@ -36,6 +42,7 @@ def _one_blas_thread() -> Any:
 class HABOSPlus(CategoricalClusterer):
     """Latent class clustering with nothing to tune. Missing cells are skipped.
 
+    Columns may be nominal, ordinal or measured, in any mixture.
     The cuts of Ward's tree start a leave-one-out EM, and the penalised evidence chooses k.
 
     Parameters
@@ -44,6 +51,13 @@ class HABOSPlus(CategoricalClusterer):
         The exact number of clusters. By default it is chosen, and may be 1.
     max_clusters : int, default=20
         The highest number that is scored and may be chosen.
+    kinds : {"nominal", "ordinal", "measurement"} or a dict of them by column, optional
+        A column that is not named is ordinal if it is an ordered Categorical, a measurement if it
+        holds fractional floats, and otherwise nominal. An array's columns go by position.
+    response_style : {"keep", "remove"}, default="keep"
+        "remove" sets each row's own level and spread on the rating scales aside. "keep" leaves
+        the level in, as it may be what is measured, and evens out the spread only where answers
+        agree more in how far they go than in which way.
 
     Attributes
     ----------
@@ -53,11 +67,16 @@ class HABOSPlus(CategoricalClusterer):
     scores_ : Series
         The score of each k. Lower is better, and one cluster scores 0. A small and very distinct
         cluster is looked for among all rows afterwards, and adds to the best k.
+    structure_ : {"none", "continuum", "groups"}
+        What the table holds, whatever `n_clusters` is. In a continuum the columns go together,
+        but no gap parts the clusters: they are slices of a gradient.
 
     Warns
     -----
     UserWarning
-        If columns determine one another, and so count once; if the best k is the highest tried.
+        If columns determine one another, and so count once; if the best k is the highest tried;
+        if a column that is nominal by default looks like a measurement; if the clusters differ
+        mainly in how people use the scale.
 
     Notes
     -----
@@ -71,16 +90,29 @@ class HABOSPlus(CategoricalClusterer):
     >>> model = HABOSPlus().fit(X)
     >>> model.n_clusters_, model.predict([["green", None, "sour"]])
     (2, array([1]))
+    >>> X = [["cat", 4.0 + i / 20] for i in range(20)] + [["dog", 30 + i / 4] for i in range(15)]
+    >>> model = HABOSPlus().fit(X)
+    >>> model.structure_, model.predict([[None, 28.0]])
+    ('groups', array([1]))
     """
 
-    def __init__(self, n_clusters: int | None = None, *, max_clusters: int | None = None) -> None:
+    def __init__(
+        self,
+        n_clusters: int | None = None,
+        *,
+        max_clusters: int | None = None,
+        kinds: str | Mapping[Any, str] | None = None,
+        response_style: str = "keep",
+    ) -> None:
         self.n_clusters = n_clusters
         self.max_clusters = max_clusters
+        self.kinds = kinds
+        self.response_style = response_style
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Cluster the rows of X. A row of weight w counts as w rows. `y` is ignored."""
         self._check_parameters()
-        for name in ("scores_", "_search"):
+        for name in ("scores_", "structure_", "_search"):
             self.__dict__.pop(name, None)
         sample = self._encode(self._remember_columns(X), sample_weight)
         check_level(self.n_clusters or 1, len(self._table))
@@ -91,6 +123,8 @@ class HABOSPlus(CategoricalClusterer):
             self.n_clusters or self._best_k(), not self.n_clusters
         )
         self._set_labels(self._of_all_rows(labels))
+        if self.response_style == "keep" and self.n_clusters_ > 1:
+            self._warn_of_scale_use()
         return self
 
     @cached_property
@@ -98,7 +132,18 @@ class HABOSPlus(CategoricalClusterer):
         """With `n_clusters` given, the lower k are fitted only when this is read."""
         check_is_fitted(self, "_search")
         with _one_blas_thread():
-            return self._search.scores()
+            return score_levels(self._search)
+
+    @cached_property
+    def structure_(self) -> str:
+        """Found when first read."""
+        best = int(self.scores_.idxmin())
+        if not self.n_clusters and self.n_clusters_ > best:  # a small, distinct cluster was added
+            return "groups"
+        with _one_blas_thread():
+            return (
+                "none" if best == 1 else "groups" if has_groups(self._search, best) else "continuum"
+            )
 
     def cut(self, k: int) -> np.ndarray:
         """The labels at k clusters, as `n_clusters=k` gives them, without a new search."""
@@ -120,6 +165,7 @@ class HABOSPlus(CategoricalClusterer):
         """How well each row fits: the log-likelihood of its cells, of shape (n_rows,).
 
         Missing cells are skipped. A category never seen counts as its column's least likely one.
+        Measurements count by their density as standard scores, so their units do not matter.
         """
         return self._assign(X).log_likelihood
 
@@ -128,19 +174,58 @@ class HABOSPlus(CategoricalClusterer):
 
     def _check_parameters(self) -> None:
         check_cluster_counts(self.n_clusters, self.max_clusters)
+        check_kinds(self.kinds)
+        if self.response_style not in ("keep", "remove"):
+            raise InputError(
+                f"response_style must be 'keep' or 'remove', not {self.response_style!r}"
+            )
 
     def _encode(self, table: Table, sample_weight: Any) -> Sample:
-        """Encodes the table, less the columns that repeat others, and draws the search's sample."""
-        size = max(SAMPLE_ROWS, 4 * (self.max_clusters or 0))
-        self._table, self._position = encode_table(table, sample_weight)
-        sample = draw_sample(self._table, size)
+        """Encodes the table and draws the search's sample; again, if the sample shows a need."""
+        kinds, names = find_kinds(table, self.kinds), column_names(table)
+        measured = None
+        if kinds.measurements:
+            weights = as_weights(sample_weight, table.shape[0])
+            measured = fit_measurements(table, kinds.measurements, weights)
+
+        def encode(skipped: list[int]) -> Sample:
+            self.__dict__.pop("_table", None)
+            self._table, self._position = encode_table(
+                table, sample_weight, skipped, kinds.scales, self._standardiser
+            )
+            return draw_sample(self._table, max(SAMPLE_ROWS, 4 * (self.max_clusters or 0)))
+
+        self._standardiser = measured
+        sample = encode(kinds.measurements)
+        if unread := describe_unread_numbers(self._table.items, kinds, names):
+            warnings.warn(unread, stacklevel=3)
         if redundant := find_redundant(sample.table):
-            names = list(getattr(table, "columns", range(table.shape[1])))
             warnings.warn(describe_redundant(redundant, names), stacklevel=3)
-            del self._table, self._position
-            self._table, self._position = encode_table(table, sample_weight, redundant)
-            sample = draw_sample(self._table, size)
+        removes = self.response_style == "remove"
+        self._standardiser = with_ratings(measured, sample.table, redundant, removes)
+        if removes and self._standardiser is measured:
+            warnings.warn(
+                "response_style='remove' (--response-style) did nothing: it needs three ordinal "
+                "columns on one scale. kinds (--ordinal) marks them",
+                stacklevel=3,
+            )
+        if redundant or self._standardiser is not measured:
+            return encode([*kinds.measurements, *redundant])
         return sample
+
+    def _warn_of_scale_use(self) -> None:
+        if self._table.scales and follows_scale_use(self._search, min(self.n_clusters_, self._top)):
+            warnings.warn(
+                "The clusters differ mainly in how people use the scale: high, low or towards its "
+                "ends, whatever the question. Unless that is what you measure, set it aside with "
+                "response_style='remove' (--response-style remove)",
+                stacklevel=3,
+            )
+
+    def _likelihoods(self) -> pd.DataFrame:
+        """For each k: `log_likelihood` of the searched `rows`, and the free `parameters`."""
+        with _one_blas_thread():
+            return likelihoods(self._search)
 
     def _best_k(self) -> int:
         k = int(self.scores_.idxmin())
@@ -177,7 +262,7 @@ class HABOSPlus(CategoricalClusterer):
                 rival = whole_scores(table, search, k - 1).refined(founders)
                 if table.weights @ (found := rival.winners())[1] > table.weights @ fit:
                     scores, (components, fit) = rival, found
-        return to_posterior(scores, components, fit)
+            return to_posterior(scores, components, fit, self._standardiser)
 
     def _posterior_at(self, k: int, refine_on_all: bool = True) -> Posterior:
         """Without `refine_on_all` it is the search's own fit, which reads only the sample."""
@@ -188,7 +273,7 @@ class HABOSPlus(CategoricalClusterer):
             return self._fit_at(k)[0]
         with _one_blas_thread():
             scores, _ = sample_scores(self._search_reaching(k), k)
-        return to_posterior(scores, *scores.winners())[0]
+        return to_posterior(scores, *scores.winners(), self._standardiser)[0]
 
     def _of_all_rows(self, labels: np.ndarray) -> np.ndarray:
         return np.append(labels, labels.dtype.type(LEFT_OUT))[self._position].astype(np.int64)

@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln
 
+from habos_core.cluster.plus.measurement import Measurements
 from habos_core.cluster.plus.memberships import softmax
 from habos_core.cluster.plus.nominal import Nominal, Prior
+from habos_core.cluster.plus.ordinal import Ordinal
 from habos_core.cluster.plus.table import EncodedTable
 from habos_core.runtime.threads import stream_from_threads
 
@@ -19,21 +21,32 @@ NEGLIGIBLE_NATS = 16.0
 
 class Mixture(NamedTuple):
     sizes: np.ndarray
-    nominal: Nominal
+    categories: Nominal | Ordinal
+    measurements: Measurements | None
 
 
-def m_step(table: EncodedTable, sums: np.ndarray, prior: Prior | None = None) -> Mixture:
-    """From `table.sums(memberships)`, or the same sums from `e_step`."""
-    return Mixture(sums[-1], Nominal.m_step(table, sums, prior))
+def m_step(
+    table: EncodedTable,
+    memberships: np.ndarray,
+    sums: np.ndarray | None = None,
+    prior: Prior | None = None,
+    before: Mixture | None = None,
+) -> Mixture:
+    """`sums` are `table.sums(memberships)`. They, and the step `before`, only save work."""
+    sums = table.sums(memberships) if sums is None else sums
+    categories = (Ordinal if len(table.levels.items) else Nominal).m_step(table, sums, prior)
+    if not table.numbers.width:
+        return Mixture(sums[-1], categories, None)
+    earlier = before.measurements if before else None
+    return Mixture(sums[-1], categories, Measurements.m_step(table, memberships, earlier))
 
 
 def e_step(
-    table: EncodedTable, memberships: np.ndarray, mixture: Mixture, offset: np.ndarray | None = None
+    table: EncodedTable, memberships: np.ndarray, mixture: Mixture
 ) -> tuple[np.ndarray, float]:
     """Updates the memberships in place, each row being left out of the counts that judge it.
 
-    `offset`, rows by clusters, adds to the log-likelihoods. Returns the new memberships' sums,
-    and the mean log-likelihood.
+    Returns the new memberships' sums, and the mean log-likelihood.
     """
     sizes, wins, earlier = mixture.sizes, np.zeros(len(mixture.sizes), bool), {}
 
@@ -41,9 +54,9 @@ def e_step(
         rows, weights, before = table.items.rows(piece), table.weights[piece], memberships[piece]
         itself = np.minimum(weights, 1.0)  # of a heavier row, only one copy is left out
         own = before if itself.min() == 1 else before * itself[:, None]
-        scores = mixture.nominal.leave_one_out(rows, own)
-        if offset is not None:
-            scores += offset[piece]
+        scores = mixture.categories.leave_one_out(rows, own)
+        if mixture.measurements:
+            mixture.measurements.add_leave_one_out(piece, own, scores)
         after, fit = softmax(scores, sizes, own, NEGLIGIBLE_NATS, wins)
         if table.counts_changes or not wins.all():
             earlier[piece.start] = before.copy()
@@ -60,7 +73,7 @@ def e_step(
         before = np.concatenate([earlier[piece.start] for piece in table.pieces])
         memberships[:] = _keep_every_cluster(before, memberships[:])
     if table.counts_changes:
-        sums = mixture.nominal.sums + table.sums(memberships[:] - earlier[0])
+        sums = mixture.categories.sums + table.sums(memberships[:] - earlier[0])
     elif not wins.all():
         sums = table.sums(memberships)
     return sums, likelihood / sizes.sum()
@@ -69,16 +82,18 @@ def e_step(
 def run_em(table: EncodedTable, memberships: np.ndarray, sums: np.ndarray | None = None) -> Mixture:
     """Refines the memberships in place. Their `sums`, if known, save a pass over the rows."""
     sums = table.sums(memberships) if sums is None else sums
+    mixture = None
     for steps in STEPS_PER_ROUND:
-        at_start, mixture, before = sums, m_step(table, sums), -np.inf
+        at_start, mixture, before = sums, m_step(table, memberships, sums, None, mixture), -np.inf
         for _ in range(steps):
             previous, (sums, likelihood) = sums, e_step(table, memberships, mixture)
-            mixture = m_step(table, sums, mixture.nominal.prior)
+            mixture = m_step(table, memberships, sums, mixture.categories.prior, mixture)
             if abs(likelihood - before) < SETTLED_GAIN or np.array_equal(sums, previous):
                 break
             before = likelihood
         if np.array_equal(sums, at_start):
             break
+    assert mixture
     return mixture
 
 
@@ -95,7 +110,8 @@ def log_evidence(table: EncodedTable, memberships: np.ndarray, mixture: Mixture)
     sizes, k = mixture.sizes, len(mixture.sizes)
     logs = np.log(np.maximum(memberships, 1e-300))
     return float(
-        mixture.nominal.log_evidence()
+        mixture.categories.log_evidence()
+        + (mixture.measurements.log_evidence(memberships) if mixture.measurements else 0)
         + gammaln(sizes + 1).sum()
         + gammaln(k)
         - gammaln(sizes.sum() + k)

@@ -8,7 +8,10 @@ import pandas as pd
 from scipy import sparse
 
 from habos_core.cluster.labels import LEFT_OUT
-from habos_core.cluster.plus.table import EncodedTable
+from habos_core.cluster.plus.columns import blanked
+from habos_core.cluster.plus.normal import Standardiser
+from habos_core.cluster.plus.standardise import row_hashes, to_numbers
+from habos_core.cluster.plus.table import EncodedTable, Numbers
 from habos_core.encoding.canonical import order_by_hash, structure_hashes
 from habos_core.encoding.distinct import collapse, moved
 from habos_core.encoding.hashes import mix
@@ -23,14 +26,18 @@ def encode_table(
     table: Table,
     sample_weight: object = None,
     skipped: Collection[int] = (),
-    keys: np.ndarray | None = None,
+    scales: dict[int, list[str]] | None = None,
+    standardiser: Standardiser | None = None,
 ) -> tuple[EncodedTable, np.ndarray]:
     """The columns that vary, and each row's position among the distinct rows; -1 at weight 0.
 
-    The `skipped` columns are left out. `keys` is a uint64 hash of whatever else a row holds:
-    it keeps rows apart, and helps to order them.
+    The `skipped` columns are left out, and the standardiser's become numbers.
     """
-    items = to_items(table)
+    values, keys = None, None
+    if standardiser:
+        values, skipped = standardiser.read(table)[0], [*skipped, *standardiser.columns]
+        keys = row_hashes(values)
+    items = to_items(blanked(table, list(skipped)))
     weights = as_weights(sample_weight, items.n_rows)
     items, is_counted = items.take_weighted(weights), weights > 0
     if not is_counted.all():
@@ -51,7 +58,12 @@ def encode_table(
     if not is_counted.all():
         counted, position = position, np.full(len(is_counted), LEFT_OUT, position.dtype)
         position[is_counted] = counted
-    return EncodedTable(items, weights, is_implied[item_order]), position
+    numbers = Numbers.none(len(weights))
+    if standardiser and values is not None:
+        copies = np.empty(len(weights), position.dtype)
+        copies[position[is_counted]] = np.flatnonzero(is_counted)
+        numbers = to_numbers(np.ascontiguousarray(values[copies]), weights, standardiser)
+    return EncodedTable(items, weights, is_implied[item_order], numbers, scales or {}), position
 
 
 def _varies(items: Items) -> np.ndarray:

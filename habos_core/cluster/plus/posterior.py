@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from habos_core.cluster.plus.columns import blanked
+from habos_core.cluster.plus.normal import Normal, Standardiser
 from habos_core.encoding.inputs import Table
 from habos_core.encoding.items import binary_matrix, to_items
 from habos_core.runtime.threads import row_slices
@@ -14,6 +16,10 @@ from habos_core.runtime.threads import row_slices
 # Scores are multiples of this, so their sums are exact in any order of the columns.
 SCORE_UNIT = 2.0**-20
 CELLS_PER_BLOCK = 1_000_000
+
+
+def rounded(scores: np.ndarray) -> np.ndarray:
+    return np.asarray(np.rint(scores / SCORE_UNIT) * SCORE_UNIT)
 
 
 class Assignment(NamedTuple):
@@ -25,13 +31,15 @@ class Assignment(NamedTuple):
 
 @dataclass(frozen=True)
 class Posterior:
-    """log p(row, component) is `bias` plus the `item_scores` of the row's categories."""
+    """log p(row, component) is `bias`, the `item_scores` of its categories, and `normal`'s part."""
 
     column: np.ndarray
     name: np.ndarray
     item_scores: np.ndarray  # items by components
     bias: np.ndarray
     label: np.ndarray  # of each component. The first component wins a tie.
+    standardiser: Standardiser | None = None
+    normal: Normal | None = None
 
     def assign(self, table: Table) -> Assignment:
         """Columns are matched by position, and categories by text."""
@@ -40,7 +48,8 @@ class Posterior:
 
     def assign_blocks(self, table: Table) -> Iterator[Assignment]:
         """An unseen category favours no cluster, and fits like its column's least likely one."""
-        items = to_items(table)
+        items = to_items(blanked(table, self.standardiser.columns if self.standardiser else []))
+        numbers, tails, unseen_levels = (self.standardiser or Standardiser({})).read(table)
         place = self._find(items.column, items.name)
         is_unseen = (place < 0) & ~items.is_missing & np.isin(items.column, self.column)
         least = np.zeros(items.n_columns)
@@ -50,12 +59,16 @@ class Posterior:
         if items.unlisted_is_zero:
             per_item -= known[self._find(items.column, np.full(len(place), "0", object))]
             bias = bias + self.item_scores[self.name == "0"].sum(axis=0)
-        step = 1 + CELLS_PER_BLOCK // (len(bias) + len(items.ids) // max(items.n_rows, 1))
-        for piece in row_slices(items.n_rows, step):
+        width = len(bias) + numbers.shape[1] + len(items.ids) // max(items.n_rows, 1)
+        for piece in row_slices(items.n_rows, 1 + CELLS_PER_BLOCK // width):
             indptr, ids = items.rows(piece)
             unseen = items.column[ids[is_unseen[ids]] if is_unseen.any() else ids[:0]]
+            counts = np.bincount(unseen, None, items.n_columns) + unseen_levels * (not piece.start)
             scores = binary_matrix(ids, indptr, len(place)) @ per_item + bias
-            yield Assignment(*self._normalise(scores), np.bincount(unseen, None, items.n_columns))
+            if self.normal:
+                scores += rounded(self.normal.log_density(numbers[piece]))
+            labels, probabilities, fit = self._normalise(scores)
+            yield Assignment(labels, probabilities, fit - tails[piece], counts)
 
     def _normalise(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         rows, winner = np.arange(len(scores)), scores.argmax(axis=1)

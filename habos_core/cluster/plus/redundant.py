@@ -24,7 +24,7 @@ def find_redundant(sample: EncodedTable) -> dict[int, int]:
     """
     if not 2 < sample.n_columns <= MAX_COLUMNS:
         return {}
-    codes = _written_out(sample)
+    codes = sample.written_out()
     position = np.empty(sample.n_columns, int)
     position[sample.column] = sample.items.column
     answers = (codes >= 0).sum(axis=0)
@@ -53,16 +53,6 @@ def describe_redundant(stand_ins: dict[int, int], names: Sequence[object]) -> st
         families.setdefault(kept, []).append(repr(names[gone]))
     listed = (f"{names[kept]!r} stands for {', '.join(rest)}" for kept, rest in families.items())
     return f"Columns that determine one another count once: {'; '.join(listed)}"
-
-
-def _written_out(table: EncodedTable) -> np.ndarray:
-    """Rows by columns: each cell's item, or -1 where it is missing."""
-    indptr, ids = table.items.rows(slice(0, len(table)))
-    codes = np.empty((len(table), table.n_columns), np.min_scalar_type(-1 - len(table.column)))
-    codes[:, table.column[table.implied]] = table.implied
-    rows = np.repeat(np.arange(len(table)), np.diff(indptr))
-    codes[rows, table.column[ids]] = np.where(table.is_observed[ids], ids.astype(int), -1)
-    return codes
 
 
 def _determined_by(codes: np.ndarray, fine: int, shares: np.ndarray) -> list[int]:

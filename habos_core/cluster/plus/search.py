@@ -1,24 +1,21 @@
-"""Fits every k on a sample of the rows, and scores the fits."""
+"""Fits every k on a sample of the rows."""
 
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from scipy.special import entr
 
 from habos_core.cluster.labels import cut_tree
 from habos_core.cluster.plus.em import Mixture, log_evidence, m_step, run_em
-from habos_core.cluster.plus.start import principal_components, ward_tree
-from habos_core.cluster.plus.table import Sample
+from habos_core.cluster.plus.start import principal_components, sphered, ward_tree
+from habos_core.cluster.plus.table import EncodedTable, Sample
 from habos_core.runtime.threads import stream_from_threads
 
-# One more cluster must raise the evidence by a factor: the ratio of the two k to this power,
-PENALTY_OF_K = 1 / 3
-# or, if that is less, by this share of the relative change in the entropy of the sizes.
-PENALTY_OF_ENTROPY = 0.4
 # In wide noise some columns agree by chance, and the search finds them. That expected gain under
 # independence, in nats, was measured. It is taken off every k above 1.
 NULL_GAIN_PER_COLUMN, SAFE_COLUMNS = 0.35, 10
+# Sphered rows show only a few clusters. Their fit must be clearly better, since a slightly higher
+# likelihood is as often a better fit to the shape of one cluster.
+MAX_SPHERED_K, SPHERED_MARGIN = 5, 1.5
 
 
 class FitAtK(NamedTuple):
@@ -32,23 +29,48 @@ class Search:
 
     def __init__(self, sample: Sample, top: int) -> None:
         table, self.top = sample.table, top
-        self.tree = ward_tree(principal_components(table), table.weights)
+        self.points = principal_components(table)
+        self.tree, self._sphered_tree = ward_tree(self.points, table.weights), None
+        if self._is_correlated(table):
+            measured = table.keep(np.zeros(len(table.column), bool))
+            points = sphered(principal_components(measured), table.weights)
+            self._sphered_tree = ward_tree(points, table.weights)
         # In the sample of a sparse table, most columns can be all zeros.
         varies = ~table.is_implied | (np.bincount(table.column) > 1)[table.column]
         held = sample.held.copy()
         held[held] = varies
-        self.sample = Sample(table.keep(varies), sample.rows, held)
-        self._hurdle = 0.0
-        whole = self._judge(self.tree_cut(1))
-        null_gain = NULL_GAIN_PER_COLUMN * max(table.n_columns - SAFE_COLUMNS, 0)
-        self._hurdle = whole.evidence + null_gain
-        self._found = {1: whole._replace(evidence=0.0)}
+        self._begin(Sample(table.keep(varies), sample.rows, held), table.n_columns)
 
     def tree_cut(self, k: int) -> np.ndarray:
-        """Memberships, each 0 or 1."""
-        return np.eye(k)[np.unique(cut_tree(self.tree, k), return_inverse=True)[1]]
+        return _memberships(self.tree, k)
 
     def fit_at(self, k: int) -> FitAtK:
+        """If correlated measurements leave no k anything to gain, they are taken as independent.
+
+        The clusters are then slices along the correlation.
+        """
+        if k > 1 and self._is_correlated(self.sample.table):
+            ks = [min(k, self.top), *range(self.top, 1, -1)]
+            if all(self._fit_at(each).evidence <= 0 for each in ks):
+                self._sphered_tree, table = None, self.sample.table.uncorrelated()
+                self._begin(self.sample._replace(table=table), table.n_columns)
+        return self._fit_at(k)
+
+    def fits(self) -> list[FitAtK]:
+        """At k = 1 to `top`."""
+        return [self.fit_at(k) for k in range(self.top, 0, -1)][::-1]
+
+    @staticmethod
+    def _is_correlated(table: EncodedTable) -> bool:
+        return bool(table.numbers.is_correlated.sum() > 1)
+
+    def _begin(self, sample: Sample, columns: int) -> None:
+        self.sample, self._hurdle = sample, 0.0
+        whole = self._judge(self.tree_cut(1))
+        self._hurdle = whole.evidence + null_gain(columns)
+        self._found = {1: whole._replace(evidence=0.0)}
+
+    def _fit_at(self, k: int) -> FitAtK:
         if k > self.top:
             return self._refine_cut(k)
         if k not in self._found:
@@ -58,22 +80,12 @@ class Search:
                 self._found[each] = fit if each == self.top else self._or_merged_from_above(fit)
         return self._found[k]
 
-    def scores(self) -> pd.Series:
-        """Minus the evidence gained per row over one cluster, divided by the penalty of k."""
-        ks, rows = np.arange(1, self.top + 1), self.sample.table.weights.sum()
-        fits = [self.fit_at(k) for k in range(1, self.top + 1)]
-        gains = np.array([fit.evidence for fit in fits]) / rows
-        entropy = np.array([entr(fit.mixture.sizes / rows).sum() for fit in fits[1:]])
-        steps = np.minimum(
-            PENALTY_OF_K * np.diff(np.log(ks[1:])),
-            PENALTY_OF_ENTROPY * np.abs(np.diff(entropy)) / np.maximum(entropy[:-1], 1e-12),
-        )
-        penalty = np.exp(np.r_[0, 0, steps].cumsum()[: len(ks)])
-        scores = np.where(ks > 1, -gains / penalty, 0.0)
-        return pd.Series(scores, pd.Index(ks, name="k"), name="score")
-
     def _refine_cut(self, k: int) -> FitAtK:
-        return self._refine(self.tree_cut(k))
+        fit = self._refine(self.tree_cut(k))
+        if self._sphered_tree is None or k > MAX_SPHERED_K:
+            return fit
+        rival = self._refine(_memberships(self._sphered_tree, k))
+        return rival if rival.evidence > SPHERED_MARGIN * max(fit.evidence, 0) else fit
 
     def _or_merged_from_above(self, fit: FitAtK) -> FitAtK:
         """That repairs a cut which splits a large cluster and misses a small one."""
@@ -87,15 +99,28 @@ class Search:
 
     def _judge(self, memberships: np.ndarray, mixture: Mixture | None = None) -> FitAtK:
         table = self.sample.table
-        mixture = mixture or m_step(table, table.sums(memberships))
+        mixture = mixture or m_step(table, memberships)
         evidence = log_evidence(table, memberships, mixture)
         return FitAtK(memberships, mixture, evidence - self._hurdle)
+
+
+def null_gain(columns: int) -> float:
+    return NULL_GAIN_PER_COLUMN * max(columns - SAFE_COLUMNS, 0)
+
+
+def _memberships(tree: np.ndarray, k: int) -> np.ndarray:
+    """Each 0 or 1."""
+    return np.eye(k)[np.unique(cut_tree(tree, k), return_inverse=True)[1]]
 
 
 def merge_closest(fit: FitAtK) -> np.ndarray:
     """The memberships after one merge, by Ward's criterion on the Hellinger distance."""
     sizes = np.maximum(fit.mixture.sizes, 1e-100)
-    roots = np.ascontiguousarray(np.sqrt(fit.mixture.nominal.counts / sizes).T)
+    roots = np.sqrt(fit.mixture.categories.counts / sizes)
+    if measured := fit.mixture.measurements:
+        pooled = np.average(measured.variances, axis=1, weights=sizes)[:, None]
+        roots = np.vstack([roots, measured.normal.means / np.sqrt(4 * pooled)])
+    roots = np.ascontiguousarray(roots.T)
     one, other = np.triu_indices(len(sizes), 1)
     gaps = (roots[later:] - roots[later - 1] for later in range(1, len(sizes)))
     distances = np.concatenate([np.einsum("ij,ij->i", gap, gap) for gap in gaps])

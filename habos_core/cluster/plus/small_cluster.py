@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from habos_core.cluster.plus.measurement import Measurements
 from habos_core.cluster.plus.nominal import Nominal, Prior
 from habos_core.cluster.plus.table import EncodedTable
 
@@ -17,7 +18,8 @@ def find_founders(table: EncodedTable, fit: np.ndarray) -> np.ndarray | None:
 
     The worse half of the misfits is peeled off until all that remain gain enough.
     """
-    total, misfit = table.weights.sum(), MISFIT_PER_COLUMN * max(table.n_columns, MIN_COLUMNS)
+    columns = max(table.n_columns + table.numbers.width, MIN_COLUMNS)
+    total, misfit = table.weights.sum(), MISFIT_PER_COLUMN * columns
     rows = np.flatnonzero(fit < np.einsum("i,i", table.weights, fit) / total - misfit)
     rows = np.sort(rows[np.argsort(fit[rows], kind="stable")[:MAX_CANDIDATES]])
     while (size := table.weights[rows].sum()) >= MIN_ROWS:
@@ -33,6 +35,16 @@ def _likelihood_among(table: EncodedTable, rows: np.ndarray) -> np.ndarray:
     part, held = table.take(rows, table.weights[rows])
     pseudo_counts = np.where(table.is_observed, table.shares, 1.0)[held]
     prior = Prior(np.ones(part.n_columns), pseudo_counts, run=1)
-    cluster = Nominal.m_step(part, part.sums(np.ones((len(rows), 1))), prior)
-    own = np.minimum(part.weights, 1)[:, None]
-    return cluster.leave_one_out(part.items.rows(slice(0, len(rows))), own)[:, 0]
+    members, own, every = (
+        np.ones((len(rows), 1)),
+        np.minimum(part.weights, 1)[:, None],
+        slice(0, len(rows)),
+    )
+    scores = Nominal.m_step(part, part.sums(members), prior).leave_one_out(
+        part.items.rows(every), own
+    )
+    if part.numbers.width:
+        Measurements.m_step(part.uncorrelated(), members, None).add_leave_one_out(
+            every, own, scores
+        )
+    return scores[:, 0]

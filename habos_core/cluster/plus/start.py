@@ -9,30 +9,54 @@ from habos_core.runtime.kernel import inlined, kernel
 COMPONENTS = 24
 SPARE_COMPONENTS = 8
 POWER_STEPS = 8
+MIN_SPHERED = 1e-3  # of the largest variance: what is smaller is rounding, and stays small
 WIDE = 2 * LANES  # the lanes of a block of single floats
 
 
 def principal_components(table: EncodedTable) -> np.ndarray:
-    """Rows on the leading axes of the one-hot table, by subspace iteration.
+    """Rows on the leading axes of the one-hot table and the numbers, by subspace iteration.
 
-    A missing cell sits at its column's mean. Each axis is shrunk by how little it stands out
-    from the first one left out, which stands for the noise.
+    A missing cell sits at its column's mean, and an ordinal column is stretched along its scale.
+    Each axis is shrunk by how little it stands out from the first one left out: the noise.
     """
-    shares, observed = table.shares[:, None], table.is_observed[:, None]
+    shares, observed, levels = table.shares[:, None], table.is_observed[:, None], table.levels
+    numbers, n_items = np.nan_to_num(table.numbers.values).astype(float), len(shares)
+    counts = np.bincount(levels.column)[levels.column]
+    scale = levels.scores - levels.sums(levels.scores)[levels.column] / counts
+    scale *= np.sqrt((np.sqrt(counts) - 1) / levels.sums(scale**2 + 1e-300)[levels.column])
+
+    def stretched(per_item: np.ndarray) -> np.ndarray:
+        along = levels.sums(scale[:, None] * per_item[levels.items])
+        per_item[levels.items] += scale[:, None] * along[levels.column]
+        return per_item
 
     def project(axes: np.ndarray) -> np.ndarray:
-        return table.row_sums((axes - table.column_sums(axes * shares)[table.column]) * observed)
+        own = stretched(axes[:n_items].copy())
+        own -= table.column_sums(own * shares)[table.column]
+        return np.asarray(table.row_sums(own * observed) + numbers @ axes[n_items:])
 
     # Items are in canonical order, so a fixed start depends on the table's content alone.
-    axes = np.random.default_rng(0).standard_normal((len(shares), COMPONENTS + SPARE_COMPONENTS))
+    shape = (n_items + table.numbers.width, COMPONENTS + SPARE_COMPONENTS)
+    axes = np.random.default_rng(0).standard_normal(shape)
     for _ in range(POWER_STEPS):
-        counts = table.counts(project(axes))
-        axes = np.linalg.qr(counts - shares * table.column_sums(counts)[table.column])[0]
-    points = project(axes)
-    variances, rotation = np.linalg.eigh(points.T @ (points * table.weights[:, None]))
-    variances, points = np.maximum(variances[::-1], 1e-300), points @ rotation[:, ::-1]
+        points = project(axes)
+        sums = table.counts(points)
+        sums = stretched(sums - shares * table.column_sums(sums)[table.column])
+        axes = np.linalg.qr(np.vstack([sums, numbers.T @ (points * table.weights[:, None])]))[0]
+    points, variances = _on_own_axes(project(axes), table.weights)
     noise = variances[COMPONENTS] if len(variances) > COMPONENTS else 0
     return (points * np.sqrt(np.maximum(1 - noise / variances, 0)))[:, :COMPONENTS]
+
+
+def sphered(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """With one variance on every axis, so that long clusters side by side are told apart."""
+    points, variances = _on_own_axes(points, weights)
+    return np.asarray(points / np.sqrt(np.maximum(variances, MIN_SPHERED * variances[0])))
+
+
+def _on_own_axes(points: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    variances, rotation = np.linalg.eigh(points.T @ (points * weights[:, None]))
+    return points @ rotation[:, ::-1], np.maximum(variances[::-1], 1e-300)
 
 
 def ward_tree(points: np.ndarray, weights: np.ndarray) -> np.ndarray:

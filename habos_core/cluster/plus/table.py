@@ -1,6 +1,6 @@
 """The table as HABOS+ sees it: distinct rows and items, both in canonical order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -16,6 +16,37 @@ ROWS_PER_PIECE = 16_000
 MIN_LONG_ROW = 50
 
 
+class Numbers(NamedTuple):
+    """The columns that are modelled as normal. All but `values` go by column."""
+
+    values: np.ndarray  # rows by columns: standard scores, in single floats; NaN where missing
+    floors: np.ndarray  # added to every variance
+    is_rating: np.ndarray
+    is_correlated: np.ndarray
+
+    @classmethod
+    def none(cls, rows: int) -> Self:
+        return cls(np.empty((rows, 0), np.float32), np.empty(0), *np.empty((2, 0), bool))
+
+    @property
+    def width(self) -> int:
+        return len(self.floors)
+
+
+class Levels(NamedTuple):
+    """The items of the ordinal columns, column by column and lowest first."""
+
+    items: np.ndarray
+    column: np.ndarray  # of each level, among `columns`
+    columns: np.ndarray  # as in `EncodedTable.column`
+    starts: np.ndarray  # each column's first level
+    shares: np.ndarray
+    scores: np.ndarray  # standardised mid-ranks, which assume no spacing of the levels
+
+    def sums(self, per_level: np.ndarray) -> np.ndarray:
+        return np.asarray(np.add.reduceat(per_level, self.starts))
+
+
 @dataclass(frozen=True)
 class EncodedTable:
     """A row holds its stored items, and in every other column that column's implied item.
@@ -27,6 +58,8 @@ class EncodedTable:
     items: Items
     weights: np.ndarray
     is_implied: np.ndarray
+    numbers: Numbers
+    scales: dict[int, list[str]] = field(default_factory=dict)  # the ordinal columns' levels
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -53,6 +86,20 @@ class EncodedTable:
         """Each category's share of its column's observed cells; 0 for the missing item."""
         counts = self.counts(np.broadcast_to(1.0, (len(self), 1)))
         return (counts / np.maximum(self.column_sums(counts), 1e-300)[self.column])[:, 0]
+
+    @cached_property
+    def levels(self) -> Levels:
+        """Two levels have no order to speak of, so such a column counts as nominal."""
+        ranks = {(c, name): r for c, names in self.scales.items() for r, name in enumerate(names)}
+        items = np.flatnonzero(np.isin(self.items.column, list(self.scales)) & self.is_observed)
+        items = items[np.bincount(self.column[items])[self.column[items]] > 2]
+        rank = [ranks[self.items.column[item], self.items.name[item]] for item in items]
+        items = items[np.lexsort((rank, self.column[items]))]
+        columns, starts, column = np.unique(self.column[items], True, True)
+        shares = self.shares[items]
+        scores = np.cumsum(shares) - column - shares / 2 - 0.5
+        scores /= np.sqrt(np.maximum(np.bincount(column, shares * scores**2), 1e-12))[column]
+        return Levels(items, column, columns, starts, shares, scores)
 
     @cached_property
     def pieces(self) -> list[slice]:
@@ -113,11 +160,26 @@ class EncodedTable:
         held = self.is_implied | (items.rows_per_item() > 0)
         items = items.keep(held)
         in_order = items.with_matrix(items.matrix.tocsc().tocsr())
-        return type(self)(in_order, weights, self.is_implied[held]), held
+        numbers = self.numbers._replace(values=self.numbers.values[rows])
+        return type(self)(in_order, weights, self.is_implied[held], numbers, self.scales), held
 
     def keep(self, wanted: np.ndarray) -> Self:
         """The table with these items only, which must make up whole columns."""
-        return type(self)(self.items.keep(wanted), self.weights, self.is_implied[wanted])
+        return replace(self, items=self.items.keep(wanted), is_implied=self.is_implied[wanted])
+
+    def uncorrelated(self) -> Self:
+        """The table, for a model in which measurements are independent inside a cluster."""
+        none = np.zeros(self.numbers.width, bool)
+        return replace(self, numbers=self.numbers._replace(is_correlated=none))
+
+    def written_out(self) -> np.ndarray:
+        """Rows by columns: each cell's item, or -1 where it is missing."""
+        indptr, ids = self.items.rows(slice(0, len(self)))
+        codes = np.empty((len(self), self.n_columns), np.min_scalar_type(-1 - len(self.column)))
+        codes[:, self.column[self.implied]] = self.implied
+        rows = np.repeat(np.arange(len(self)), np.diff(indptr))
+        codes[rows, self.column[ids]] = np.where(self.is_observed[ids], ids.astype(int), -1)
+        return codes
 
 
 class Sample(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 
 from habos_core.cluster.labels import with_left_out_rows
 from habos_core.cluster.plus.search import Search
-from habos_core.cluster.plus.table import EncodedTable, draw_sample
+from habos_core.cluster.plus.table import EncodedTable, Numbers, draw_sample
 from habos_core.encoding.items import Items
 
 
@@ -18,8 +18,10 @@ def upgrade_state(state: dict[str, Any]) -> dict[str, Any]:
     old, matrix = cells.items, vars(cells.items)["matrix"]
     ids = matrix.indices.astype(np.uint32)
     items = Items(matrix.indptr, ids, old.column, old.name, old.n_columns, old.unlisted_is_zero)
-    table, top = EncodedTable(items, cells.weights, cells.is_implied), len(state["scores_"])
+    table = EncodedTable(items, cells.weights, cells.is_implied, Numbers.none(items.n_rows))
+    top = len(state["scores_"])
     size = len(table) if old_search.sample is cells else max(4000, 4 * top)
     state["_position"] = with_left_out_rows(state["_position"], state.pop("_weights"))
     state["_posterior"] = state.pop("_classifier")
+    state |= {"kinds": None, "response_style": "keep", "_standardiser": None}
     return state | {"_table": table, "_top": top, "_search": Search(draw_sample(table, size), top)}

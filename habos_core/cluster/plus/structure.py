@@ -1,0 +1,133 @@
+"""What a fit has found: groups with gaps between them, slices of a gradient, or nothing."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.special import xlogy
+
+from habos_core.cluster.plus.em import log_evidence, m_step, run_em
+from habos_core.cluster.plus.ratings import rating_scales
+from habos_core.cluster.plus.search import Search, null_gain
+from habos_core.cluster.plus.table import EncodedTable, Numbers
+from habos_core.encoding.items import to_items
+
+# A gap is a dip in density of this many standard errors, to at most this share of the lower peak.
+# The sum of a trait's bounded answers can dip a little, so significance alone would not do.
+MIN_DIP_ERRORS, MAX_DIP_SHARE = 2.7, 0.75
+WINDOWS = np.linspace(0, 1, 13)  # between two clusters' medians
+WINDOW_WIDTH = 1 / 3
+RIDGE = 0.1
+BINS = 5
+
+
+def has_groups(search: Search, k: int) -> bool:
+    """Whether gaps part some of the k clusters from all the others."""
+    return _falls_apart(_gaps(search.points, search, k))
+
+
+def are_all_apart(search: Search, k: int) -> bool:
+    return bool((_gaps(search.points, search, k) | np.eye(k, dtype=bool)).all())
+
+
+def has_structure(search: Search, k: int) -> bool:
+    """A normal mixture also gains on independent columns, if they are not normal.
+
+    So the columns must depend on one another when binned, or the measurements show a gap.
+    """
+    table = search.sample.table
+    if not table.numbers.width:
+        return True
+    binned = _binned(table)
+    whole = np.ones((len(table), 1))
+    hurdle = log_evidence(binned, whole, m_step(binned, whole)) + null_gain(binned.n_columns)
+    for memberships in (search.fit_at(k).memberships.copy(), search.tree_cut(2)):
+        mixture = run_em(binned, memberships)
+        if log_evidence(binned, memberships, mixture) > hurdle:
+            return True
+    return _falls_apart(_gaps(_dithered(table.numbers), search, k))
+
+
+def follows_scale_use(search: Search, k: int) -> bool:
+    """Whether most of what sets the clusters apart is the same shift in every rating."""
+    sizes, categories, measured = search.fit_at(k).mixture
+    table, items = categories.table, categories.table.items
+    expected = table.shares[:, None] * table.column_sums(categories.counts)[table.column]
+    shifts = (categories.counts - expected) / np.sqrt(np.maximum(sizes, 1e-100))
+    is_rating = np.isin(items.column, list(rating_scales(table.scales))) & table.is_observed
+    alike = [
+        shifts[is_rating & (items.name == level)] for level in sorted({*items.name[is_rating]})
+    ]
+    total = (shifts**2).sum()
+    if measured:  # halved, a shift in standard scores weighs about as much as one in shares
+        moves = measured.normal.means / 2 * np.sqrt(sizes)
+        alike, total = [*alike, moves[table.numbers.is_rating]], total + (moves**2).sum()
+    common = sum((own.sum(axis=0) ** 2).sum() / max(len(own), 1) for own in alike)
+    return bool(common > total / 2)
+
+
+def _falls_apart(gaps: np.ndarray) -> bool:
+    return bool(connected_components(~gaps)[0] > 1)
+
+
+def _gaps(points: np.ndarray, search: Search, k: int) -> np.ndarray:
+    """Clusters by clusters: whether the density dips between the two."""
+    labels, weights = search.fit_at(k).memberships.argmax(axis=1), search.sample.table.weights
+    members, gaps = [np.flatnonzero(labels == each) for each in range(k)], np.zeros((k, k), bool)
+    for one, other in combinations(range(k), 2):
+        if len(members[one]) and len(members[other]):
+            sides = [(points[members[each]], weights[members[each]]) for each in (one, other)]
+            gaps[one, other] = gaps[other, one] = _dips(*_on_discriminant(sides))
+    return gaps
+
+
+def _on_discriminant(sides: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+    """Two clusters' rows on Fisher's axis, with medians at 0 and 1, and the rows' weights."""
+    centres = [np.average(points, axis=0, weights=weights) for points, weights in sides]
+    residuals = np.vstack([side[0] - centre for side, centre in zip(sides, centres, strict=True)])
+    weights = np.concatenate([weights for _, weights in sides])
+    scatter, width = residuals.T @ (residuals * weights[:, None]), residuals.shape[1]
+    # With few rows for each axis, some direction would part any two sets.
+    ridge = np.trace(scatter) * (RIDGE / width + 4 / len(weights)) + 1e-9 * weights.sum()
+    axis = np.linalg.solve(scatter + ridge * np.eye(width), centres[1] - centres[0])
+    along = [points @ axis for points, _ in sides]
+    low, high = (
+        np.quantile(own, 0.5, weights=side[1], method="inverted_cdf")
+        for own, side in zip(along, sides, strict=True)
+    )
+    return (np.concatenate(along) - low) / max(high - low, 1e-100), weights
+
+
+def _dips(along: np.ndarray, weights: np.ndarray) -> bool:
+    """Compares each window's count with the lower of the peaks on its two sides, by deviance."""
+    counts = (np.abs(along - WINDOWS[:, None]) < WINDOW_WIDTH / 2) @ weights
+    peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
+    even = (counts + peaks) / 2 + 1e-300
+    deviance = 2 * (xlogy(counts, counts / even) + xlogy(peaks, peaks / even))
+    return bool(((deviance > MIN_DIP_ERRORS**2) & (counts < MAX_DIP_SHARE * peaks)).any())
+
+
+def _binned(table: EncodedTable) -> EncodedTable:
+    """The numbers become ordinal columns of about equal bins."""
+    ranks = pd.DataFrame(table.numbers.values).rank(pct=True)
+    bins, items = to_items(np.ceil(ranks * BINS)), table.items
+    both = replace(
+        items.with_matrix(sparse.hstack([items.matrix, bins.matrix], format="csr")),
+        column=np.r_[items.column, items.n_columns + bins.column],
+        name=np.r_[items.name, bins.name],
+    )
+    levels = [str(level) for level in range(1, BINS + 1)]
+    scales = table.scales | {items.n_columns + each: levels for each in range(bins.n_columns)}
+    is_implied = np.r_[table.is_implied, np.zeros(len(bins.column), bool)]
+    return EncodedTable(both, table.weights, is_implied, Numbers.none(len(table)), scales)
+
+
+def _dithered(numbers: Numbers) -> np.ndarray:
+    """Each value is spread over its column's step, or rounding would pass for a gap."""
+    steps = [np.diff(np.unique(column[np.isfinite(column)])) for column in numbers.values.T]
+    widths = np.array([np.median(own) if len(own) else 0.0 for own in steps])
+    noise = np.random.default_rng(0).uniform(-0.5, 0.5, numbers.values.shape)
+    return np.asarray(np.nan_to_num(numbers.values) + noise * widths)
