@@ -29,6 +29,7 @@ class Cells:
     @classmethod
     def of(cls, array: pa.Array, declared: Declared | None = None) -> Self:
         if pa.types.is_floating(array.type):
+            array = array.cast(pa.float32()) if pa.types.is_float16(array.type) else array
             array = pc.if_else(pc.is_nan(array), None, array)
         encoded = array.dictionary_encode()
         values, indices = encoded.dictionary, encoded.indices
@@ -37,7 +38,7 @@ class Cells:
         if pa.types.is_string(values.type):
             values = values.cast(pa.large_string())
         elif not (pa.types.is_large_string(values.type) or _is_number(values.type)):
-            values = as_texts([category_text(value) for value in values.to_pylist()])
+            values = as_texts([category_text(value) for value in values.to_pandas()])
         codes = indices.cast(pa.from_numpy_dtype(code_type(len(values))), safe=False)
         return cls(codes.to_numpy(), values, declared)
 

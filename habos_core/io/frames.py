@@ -39,7 +39,7 @@ def cells_of(column: pd.Series) -> Cells:
         if column.dtype == object and holds != "string":  # Python would equate True and 1
             column = column.map(category_text, na_action="ignore")
         codes, values = pd.factorize(column)
-    if values.dtype.kind in "iuf":
+    if values.dtype.kind in "iuf" and not declared:  # as numbers, categories would be sorted
         array = pa.array(np.asarray(values.to_numpy()))
     elif isinstance(values.dtype, pd.StringDtype):
         array = pa.chunked_array(pa.array(values, pa.large_string())).combine_chunks()

@@ -64,8 +64,10 @@ def find_layout(head: list[Row], reading: Reading, known: Header | None = None) 
         notes.append(f"Line {first} is the header. (--no-header)")
     else:
         notes.append("There is no header: columns are named column_1, column_2, ... (--header)")
-    width = max(map(len, header or body[:1]))
-    usual = Counter(map(len, body)).most_common(1)[0][0] if body else width
+    if not body:
+        raise InputError("it is empty: it has no rows of data")
+    width = max(map(len, header[:2] or body[:1]))
+    usual = Counter(map(len, body)).most_common(1)[0][0]
     written, questions = _names_and_questions(header) if header else ([""] * width, [""] * width)
     if header and _has_row_names(body, width):
         written, questions, width = ["row_name", *written], ["", *questions], width + 1
@@ -80,7 +82,7 @@ def find_layout(head: list[Row], reading: Reading, known: Header | None = None) 
     names = named | dict(zip(others, spare, strict=True))
     return Layout(
         first_line=first,
-        data_line=head[start + depth][0] if body else head[-1][0] + _height(head[-1][1]),
+        data_line=head[start + depth][0],
         header=header,
         names=[names[place] for place in sorted(names)],
         spare=spare,

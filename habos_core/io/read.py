@@ -6,7 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
@@ -92,8 +92,8 @@ def _parts(
     elif (path := Path(source)).is_dir():
         yield from read_folder(path)
     else:
-        with path.open("rb") as file:
-            stored = Stored.of(path, file)
+        with ExitStack() as closing:
+            stored = Stored.of(path, closing)
             kind = reading.format or format_of(stored.name)
             if max_bytes and kind != "parquet":
                 check_limit(stored.size, max_bytes, "bytes")

@@ -8,6 +8,7 @@ import math
 import re
 import zipfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Self
@@ -33,9 +34,11 @@ class Stored:
     name: str  # inside the archive, if there is one
     size: int  # when unpacked
     stream: IO[bytes]
+    closing: ExitStack
 
     @classmethod
-    def of(cls, path: Path, file: IO[bytes]) -> Self:
+    def of(cls, path: Path, closing: ExitStack) -> Self:
+        file: IO[bytes] = closing.enter_context(path.open("rb"))
         file = file if file.seekable() else io.BytesIO(file.read())
         start, name, size = file.read(8), path.name, file.seek(0, io.SEEK_END)
         packed_size = size
@@ -54,13 +57,13 @@ class Stored:
                     check_unpacked(size := size + len(block), packed_size)
                 file.seek(0)
         check_unpacked(size, packed_size)
-        return cls(name, size, file)
+        return cls(name, size, file, closing)
 
     def text(self, encoding: str | None, notes: list[str]) -> IO[str]:
         encoding = encoding or self._likely_encoding(notes)
         self.stream.seek(0)
         try:
-            text = io.TextIOWrapper(self.stream, encoding)
+            text = self.closing.enter_context(io.TextIOWrapper(self.stream, encoding))
         except LookupError as error:
             raise InputError(f"--encoding {encoding} does not work: {error}") from None
         head = text.read(4096)
