@@ -21,6 +21,16 @@ def test_help_loads_nothing_heavy():
     assert "cluster" in output and output.endswith("set()")
 
 
+def test_clustering_a_file_imports_no_scikit_learn(tmp_path):
+    code = f"""
+        import sys, habos_core
+        votes = {str(ROOT / "habos_core/data/bundled/votes.csv")!r}
+        habos_core.cluster_table(votes, label="class").save({str(tmp_path)!r})
+        print({{"sklearn", "scipy.stats", "matplotlib"}} & set(sys.modules))
+    """
+    assert python(code) == "set()"
+
+
 def test_disabling_numbas_jit_changes_nothing():
     code = """
         import os

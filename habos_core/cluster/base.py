@@ -1,23 +1,23 @@
 """What the estimators share."""
 
+import inspect
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClusterMixin
 
 from habos_core.encoding.inputs import Table, as_table, check_count
 from habos_core.errors import InputError
 
 
-class CategoricalClusterer(ClusterMixin, BaseEstimator):
+class Clusterer:
     labels_: np.ndarray
     n_clusters_: int
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.categorical = tags.input_tags.string = True
-        tags.input_tags.sparse = tags.input_tags.allow_nan = True
-        return tags
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def _check_fitted(self, attribute: str = "labels_") -> None:
+        getattr(self, attribute)
 
     def _remember_columns(self, X: Any) -> Table:
         table = as_table(X)

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from habos_core.cluster.base import CategoricalClusterer
 from habos_core.cluster.labels import number_by_size, with_left_out_rows
+from habos_core.cluster.scikit_learn import CategoricalClusterer
 from habos_core.encoding.absent import Absent, check_absent, encode
 from habos_core.encoding.items import Items
 from habos_core.errors import InputError

@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.utils.validation import check_is_fitted
 
-from habos_core.cluster.base import CategoricalClusterer, check_cluster_counts, check_level
+from habos_core.cluster.base import check_cluster_counts, check_level
 from habos_core.cluster.labels import cut_tree, number_by_size, with_left_out_rows
+from habos_core.cluster.scikit_learn import CategoricalClusterer
 from habos_core.encoding.absent import Absent, check_absent, encode
 from habos_core.encoding.canonical import in_canonical_order
 from habos_core.encoding.distinct import DistinctRows, collapse
@@ -101,7 +101,7 @@ class HABOS(CategoricalClusterer):
 
     def cut(self, k: int) -> np.ndarray:
         """The labels at level k of the fitted tree."""
-        check_is_fitted(self, "scores_")
+        self._check_fitted("scores_")
         check_level(k, len(self._distinct_weights))
         labels = number_by_size(cut_tree(self._tree, k), self._distinct_weights)
         return with_left_out_rows(labels[self._position], self._weights)

@@ -10,9 +10,12 @@ class Method(NamedTuple):
     estimator: str
 
     def load(self) -> Any:
-        return getattr(import_module(self.module), self.estimator)
+        """A class that fits it, by the shortest import."""
+        module, name = WITHOUT_SCIKIT_LEARN.get(self.estimator, (self.module, self.estimator))
+        return getattr(import_module(module), name)
 
 
+WITHOUT_SCIKIT_LEARN = {"HABOSPlus": ("habos_core.cluster.latent_class", "LatentClassClusterer")}
 METHODS = {
     "habos_plus": Method("HABOS+", "habos_core.cluster.habos_plus", "HABOSPlus"),
     "habos": Method("HABOS", "habos_core.cluster.habos", "HABOS"),

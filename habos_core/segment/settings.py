@@ -80,7 +80,7 @@ class ClusterSettings(TableOptions):
                 flag = option.replace("_", "-")
                 raise InputError(f"--{flag} does not apply to --method {self.method}")
             params[name] = _absent(value, prepared.features) if name == "absent" else value
-        return estimator.set_params(**params)
+        return type(estimator)(**params)
 
     def weights(self, prepared: Prepared) -> np.ndarray:
         """0 for a row with no answer. Without a column of weights they take a byte a row."""
