@@ -36,6 +36,7 @@ def changes(folder, monkeypatch):
         for cached in (
             sources.source_hash,
             sources._find,
+            sources._locate,
             sources._imports,
             sources._file_hash,
             sources._installation,

@@ -27,6 +27,7 @@ def write_starter(folder: Path) -> list[Path]:
 def run_study(configfile: Path | None, folder: Path, retry: bool, further: list[str]) -> int:
     """Returns the exit status. Snakemake runs in this process, so that it cannot outlive it."""
     from snakemake import cli
+    from snakemake.exceptions import WorkflowError, print_exception
 
     from habos_core.study.jobs.label_store import mark_for_retry
 
@@ -38,7 +39,13 @@ def run_study(configfile: Path | None, folder: Path, retry: bool, further: list[
         config |= _read_config(configfile)
         arguments = ["--configfile", str(configfile), *arguments]
     folder = folder.absolute()
-    asked = cli.get_argument_parser().parse_args(arguments)
+    try:
+        parser, asked = cli.parse_args(arguments)
+    except WorkflowError as error:
+        raise InputError(str(error)) from None
+    if asked.executor in (None, "local") and "--max-jobs-per" not in " ".join(further):
+        # Each finished job leaves a timer of this limit running, which comes to fill a core.
+        asked.max_jobs_per_timespan = None
     with folder_lock(folder):
         if not (asked.unlock or asked.dryrun) and any(folder.glob(".snakemake/locks/*")):
             raise InputError(
@@ -51,10 +58,10 @@ def run_study(configfile: Path | None, folder: Path, retry: bool, further: list[
                 f"Retrying the failures of {mark_for_retry(folder / 'results' / str(name))} job(s)."
             )
         try:
-            cli.main(arguments)
-        except SystemExit as stop:
-            status = int(stop.code or 0)
-    return status
+            return 0 if cli.args_to_api(asked, parser) else 1
+        except Exception as error:
+            print_exception(error)
+            return 1
 
 
 def _read_config(path: Path) -> dict[str, Any]:

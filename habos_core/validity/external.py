@@ -7,7 +7,6 @@ from collections import Counter
 from itertools import product
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 from scipy.special import entr, gammaln
 
 TITLES = {"ari": "ARI", "nmi": "NMI", "accuracy": "accuracy", "purity": "purity"}
@@ -36,6 +35,8 @@ def ari(one: np.ndarray, other: np.ndarray) -> float:
 
 def external_indices(classes: np.ndarray, labels: np.ndarray) -> dict[str, float]:
     """Rows of unknown class, coded -1, are left out."""
+    from scipy.optimize import linear_sum_assignment
+
     classes, labels = (
         np.unique(each[classes >= 0], return_inverse=True)[1] for each in (classes, labels)
     )

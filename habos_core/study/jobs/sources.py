@@ -3,7 +3,6 @@
 import ast
 import hashlib
 import sys
-from collections.abc import Iterator
 from functools import cache
 from importlib import metadata
 from importlib.machinery import PathFinder
@@ -54,21 +53,23 @@ def _find(module: str, beside: tuple[str, ...]) -> tuple[list[Path], list[str]]:
     top, *inner = module.split(".")
     if top == "habos_core":  # its __init__ names every module, and loads none
         return _files(PACKAGE_PARENT / top, inner)[bool(inner) :], []
-    if top == "__main__":
-        return [], []
+    places, owners = _locate(top, beside)
+    return [
+        f for place in places for f in ([place] if place.is_file() else _files(place, inner))
+    ], owners
+
+
+@cache
+def _locate(top: str, beside: tuple[str, ...]) -> tuple[list[Path], list[str]]:
     specs = [PathFinder.find_spec(top, beside)]
-    specs += [] if top in sys.stdlib_module_names else [find_spec(top)]
-    files, owners = [], _owners().get(top, [])
+    specs += [] if top in {"__main__", *sys.stdlib_module_names} else [find_spec(top)]
+    owners = _owners().get(top, [])
+    packages = (package for name in owners for package in _installed(name))
     installed_in = [
-        Path(str(package.locate_file("")))
-        for package in map(metadata.distribution, owners)
-        if package.read_text("RECORD")
+        Path(str(each.locate_file(""))) for each in packages if each.read_text("RECORD")
     ]
-    for spec in filter(None, specs):
-        for place in map(Path, spec.submodule_search_locations or filter(None, [spec.origin])):
-            if place.parent not in installed_in:
-                files += [place] if place.is_file() else _files(place, inner)
-    return files, owners
+    places = (p for spec in specs if spec for p in spec.submodule_search_locations or [spec.origin])
+    return [Path(p) for p in places if p and Path(p).parent not in installed_in], owners
 
 
 def _files(package: Path, inner: list[str]) -> list[Path]:
@@ -80,11 +81,13 @@ def _files(package: Path, inner: list[str]) -> list[Path]:
 @cache
 def _imports(file: Path) -> list[str | Path]:
     try:
-        nodes = ast.walk(ast.parse(file.read_bytes() if file.suffix == ".py" else ""))
+        nodes = [*ast.parse(file.read_bytes() if file.suffix == ".py" else "").body]
     except (SyntaxError, ValueError):
         return []  # the job that loads it reports this
     found: list[str | Path] = []
-    for node in nodes:
+    for node in nodes:  # statements only, which is a tenth of the tree
+        for block in ("body", "orelse", "handlers", "finalbody", "cases"):
+            nodes += getattr(node, block, [])
         if isinstance(node, ast.Import):
             found += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
@@ -120,5 +123,6 @@ def _installation(name: str) -> str:
     return ""
 
 
-def _installed(name: str) -> Iterator[metadata.Distribution]:
-    return iter(metadata.distributions(name=name))
+def _installed(name: str) -> list[metadata.Distribution]:
+    """The one that Python would import, if any."""
+    return list(metadata.distributions(name=name))[:1]
