@@ -1,4 +1,4 @@
-# Tables unlike the catalogue's: measurements in bins, and planted tables that each vary one thing.
+# Tables outside the catalogue: measurements, and planted tables that each vary one thing.
 # First run: python tools/build_tables.py --measured resources
 version: 1
 name: carry-over

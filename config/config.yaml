@@ -19,7 +19,7 @@ encodings: [zero, mode, none]
 
 methods:
   - habos
-  - {name: habos_input_ties, use: habos, params: {ties: input}}
+  - {name: habos_input_ties, title: "HABOS, input ties", use: habos, params: {ties: input}}
   - {name: cabosfv_c, grid: {threshold: [0.05, 0.1, 0.2, 0.5, 1, 2]}}
   - {name: habos_plus, orders: 5}
   - {name: kmeans, orders: 2}

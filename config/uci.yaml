@@ -1,4 +1,4 @@
-# The whole catalogue. It downloads eight tables (see HABOS_MIRROR) and needs the stepmix extra.
+# The classic UCI tables. It downloads eight tables (see HABOS_MIRROR) and needs the stepmix extra.
 version: 1
 name: uci
 orders: 100

@@ -88,7 +88,13 @@ def test_all_mistakes_come_at_once_and_before_any_job(tmp_path):
 
 @pytest.mark.parametrize(
     "path",
-    ["config/uci.yaml", "config/wide.yaml", "config/rivals.yaml", "habos_core/study/starter.yaml"],
+    [
+        "config/uci.yaml",
+        "config/wide.yaml",
+        "config/rivals.yaml",
+        "config/claims.yaml",
+        "habos_core/study/starter.yaml",
+    ],
 )
 def test_shipped_configs_are_valid(path):
     own = yaml.safe_load((ROOT / path).read_text())

@@ -7,11 +7,15 @@ orders: 5                # every method sees the same shuffles of the rows
 max_clusters: 20         # one bound for every method that chooses k
 k: [chosen, given]       # "given" tells a method the number of classes
 timeout: 600             # seconds a run
+metric: ari              # ranks the methods; or nmi, accuracy, ami, ...
+# focus: habos_plus      # is tested against each of the others
 
 datasets:
   - zoo                  # from the catalogue
   - votes
   - {name: synthetic, planted: {rows: 500, columns: 12, k: 3, noise: 0.5}}
+  # - mixed              # a battery, downloaded: uci, nominal, ordinal, mixed, numeric or all
+  # - {name: sweep, planted: {noise: [0.2, 0.5, 0.8]}}
   # - {name: survey, path: survey.csv, label: segment, ignore: [id]}
   # - {name: car, control: true}       # holds no clusters, so it is reported apart
 
@@ -22,10 +26,15 @@ methods:
   - habos_plus
   - {name: cabosfv_c, grid: {threshold: [0.1, 0.2, 0.5, 1]}}
   - {name: kmeans, orders: 2}
-  # Also built in: kmodes, average_linkage, stepmix.
-  # `use` runs the code that it names. `input` is table, codes or onehot.
+  # Also built in: kmodes, kprototypes, famd_kmeans, average_linkage, stepmix.
+  # `use` and `command` run the code that they name.
+  # `input` is table, categories, codes, onehot or numeric.
   # - {name: birch, use: "sklearn.cluster:Birch", input: onehot}
-  # - {name: mine, use: "mine.py:cluster", input: codes}
+  # - {name: mine, use: "mine.py:cluster", input: codes, title: My method}
+  # - {name: in_r, command: "Rscript mine.R {input} {output} {n_clusters} {seed}"}
+  # - name: pam          # comes with habos, as do mclust.R, polca.R and rock.R
+  #   command: Rscript {rivals}/pam.R {input} {kinds} {output} {n_clusters} {max_clusters} {seed}
+  #   conda: "{rivals}/r.yaml"         # used by: habos run --sdm conda
 
 # indices:
 #   - {name: my_index, use: "mine.py:score", direction: higher, input: codes}
