@@ -20,6 +20,10 @@ include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
 
 
+onstart:
+    targets.remove_outdated(STUDY, OUT)
+
+
 onsuccess:
     print(targets.closing_message(OUT))
 

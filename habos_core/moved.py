@@ -11,6 +11,11 @@ MOVED = {
     "cluster.plus.classifier": {"Classifier": "cluster.plus.posterior:Posterior"},
     "cluster.plus.levels": {"Level": "moved:Retired", "Levels": "moved:Retired"},
     "cluster.plus.reassign": {"Mixture": "moved:Retired"},
+    "data.dataset": {
+        "Dataset": "datasets.dataset:Dataset",
+        **{name: f"datasets.catalogue:{name}" for name in ("catalogue", "bundled_file")},
+    },
+    "data.download": {"download": "datasets.download:download"},
     "data.planted": {"Planted": "datasets.planted:Planted"},
     "data.read": {"read_table": "schema.table:read_table"},
     "study.baselines": {
@@ -18,6 +23,12 @@ MOVED = {
         for name in ("kmodes", "kmeans", "average_linkage", "stepmix")
     },
     "study.label_store": {"Labels": "study.jobs.label_store:Labels"},
+    "study.runs": {"order_seed": "study.cluster:order_seed"},
+    "study.sweep": {name: f"study.methods.sweep:{name}" for name in ("Sweep", "by_silhouette")},
+    "study.table_store": {
+        "load_table": "study.jobs.table_store:load_table",
+        "as_input": "study.methods.inputs:as_input",
+    },
 }
 
 

@@ -14,10 +14,10 @@ from tables import ROOT, groups, planted
 from habos_core.datasets.kinds import kinds_of
 from habos_core.datasets.planted import Planted
 from habos_core.study.cluster import order_seed
-from habos_core.study.config import Method
 from habos_core.study.jobs.table_store import load_table, save_table
 from habos_core.study.methods.built_in import BUILT_IN
 from habos_core.study.methods.command import CommandError, split_command
+from habos_core.study.methods.entries import Method
 from habos_core.study.methods.fitting import Fitter
 from habos_core.study.methods.inputs import as_input
 

@@ -77,7 +77,8 @@ def test_a_change_runs_only_the_jobs_it_affects(finished):
     index = {"name": "mine", "use": "index.py:score", "direction": "lower"}
     (finished / "index.py").write_text("def score(X, labels):\n    return 7\n")
     write_config(finished, **CONFIG, indices=[index])
-    assert labels_made_by_a_run(finished) == ["t/own"]
+    (outdated := finished / "results/s/tables/results_chosen.tex").touch()
+    assert labels_made_by_a_run(finished) == ["t/own"] and not outdated.exists()
     assert set(pd.read_csv(finished / "results/s/tables/runs.csv")["mine"]) == {7}
 
 

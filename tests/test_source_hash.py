@@ -6,9 +6,9 @@ import shutil
 import pytest
 from tables import ROOT
 
-from habos_core.study.config import Method
 from habos_core.study.jobs import sources
 from habos_core.study.methods.built_in import BUILT_IN
+from habos_core.study.methods.entries import Method
 
 FILES = {
     "methods/own.py": "import beside, elsewhere\ndef f(X):\n    from kit.used import g\n",

@@ -42,6 +42,10 @@ def figure_modules(study: "Study") -> dict[str, str]:
     return {name: f"habos_core.report.figures.{home}" for name, (home, suits) in figures if suits}
 
 
+def figures_left_out(study: "Study") -> list[str]:
+    return [name for name, (_, suits) in _figures(study).items() if not suits]
+
+
 def sweeps(study: "Study") -> list[dict[str, Any]]:
     """Each set of planted tables that differ in one number, besides the seed."""
     found: dict[Any, dict[str, float]] = defaultdict(dict)

@@ -1,13 +1,15 @@
 """What a study writes, what its rules are told, and what it says when it ends."""
 
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from habos_core.datasets.dataset import Dataset
-from habos_core.study.config import Method, Study
-from habos_core.study.figures import sweeps
+from habos_core.study.config import Study
+from habos_core.study.figures import figures_left_out, sweeps
+from habos_core.study.methods.entries import Method
 from habos_core.study.references import short_source
 
 SCORES = ["runs", "summary", "candidates", "failures"]
@@ -23,6 +25,14 @@ def table_files(study: Study) -> list[str]:
     results = ["results", *(f"results_{k}" for k in study.k[1:])]
     shown = [f"{name}.{kind}" for name in (*results, *TABLES) for kind in ("csv", "md", "tex")]
     return [*shown, *(f"{name}.csv" for name in LONG_TABLES)]
+
+
+def remove_outdated(study: Study, folder: str) -> None:
+    """Figures and tables that an earlier config drew, and this one does not."""
+    stems = [f"figures/{name}" for name in figures_left_out(study)]
+    stems += [f"tables/results_{k}" for k in ("chosen", "given") if k not in study.k[1:]]
+    for stem, kind in product(stems, ("png", "pdf", "csv", "md", "tex")):
+        Path(folder, f"{stem}.{kind}").unlink(missing_ok=True)
 
 
 def scoring_settings(study: Study, method: Method) -> dict[str, Any]:

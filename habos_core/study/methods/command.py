@@ -49,7 +49,7 @@ def run_command(words: list[str], X: Any, **values: Any) -> list[str]:
     from habos_core.study.methods.inputs import dense, with_ranks
 
     table = dense(X)
-    with TemporaryDirectory(prefix="habos-") as name:
+    with TemporaryDirectory() as name:
         folder = Path(name)
         files = {"input": "input.csv", "output": "labels.txt", "kinds": "kinds.txt"}
         paths = {key: folder / files[key] for key in FILES}

@@ -3,6 +3,7 @@
 Pools such as Pebble's stop the worker alone, and leave what a crashed method had started.
 """
 
+import os
 import subprocess
 import sys
 import time
@@ -11,6 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from pkgutil import resolve_name
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, Self
 
 import psutil
@@ -61,11 +63,14 @@ class Worker:
 
     def _start(self) -> None:
         self._guard = subprocess.Popen(GUARD, stdin=subprocess.PIPE, process_group=0)
+        # Its temporary files are ours to delete, as it may be killed.
+        self._scratch = TemporaryDirectory(prefix="habos-", ignore_cleanup_errors=True)
         self._pipe, far_end = Pipe()
         with far_end:
             self._process = subprocess.Popen(
                 [*SERVE, str(far_end.fileno())],
                 stdin=subprocess.DEVNULL,
+                env=os.environ | {"TMPDIR": self._scratch.name},
                 pass_fds=[far_end.fileno()],
                 process_group=self._guard.pid,
             )
@@ -97,6 +102,7 @@ class Worker:
         self._guard.communicate()
         self._process.wait()
         self._pipe.close()
+        self._scratch.cleanup()
         self._process = None
 
 
