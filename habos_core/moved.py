@@ -11,7 +11,7 @@ MOVED = {
     "cluster.plus.classifier": {"Classifier": "cluster.plus.posterior:Posterior"},
     "cluster.plus.levels": {"Level": "moved:Retired", "Levels": "moved:Retired"},
     "cluster.plus.reassign": {"Mixture": "moved:Retired"},
-    "data.dataset": {
+    "data.datasets": {
         "Dataset": "datasets.dataset:Dataset",
         **{name: f"datasets.catalogue:{name}" for name in ("catalogue", "bundled_file")},
     },

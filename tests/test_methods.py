@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -79,6 +80,12 @@ def test_on_one_kind_of_column_kprototypes_is_its_parent(columns, other):
         Fitter(*BUILT_IN[name][:2], table, 4).fit({}, 0)[0] for name in ("kprototypes", other)
     ]
     assert groups(labels[0]) == groups(labels[1])
+
+
+def test_kprototypes_starts_where_its_package_gives_up():
+    table = pd.DataFrame(product("ab", "ab", "ab", [0.0, 1.0, 2.0]))
+    fitter = Fitter(*BUILT_IN["kprototypes"][:2], table, 3)
+    assert len(set(fitter.fit({"n_clusters": 20, "n_init": 1}, seed=0)[0])) == 20
 
 
 def test_the_forms_of_a_typed_table(tmp_path):

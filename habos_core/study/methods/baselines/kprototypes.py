@@ -21,4 +21,11 @@ def kprototypes(
         return kmeans(scores, n_clusters, random_state, n_init)
     both, nominal = np.hstack([codes, scores]), list(range(codes.shape[1]))
     model = KPrototypes(n_clusters, n_init=n_init, gamma=gamma, random_state=random_state)
-    return model.fit_predict(both, categorical=nominal)
+    try:
+        return model.fit_predict(both, categorical=nominal)
+    except ValueError:
+        # Its random centres often leave a cluster empty, and it gives up. Rows as centres cannot.
+        distinct = np.unique(both, axis=0, return_index=True)[1]
+        rows = np.random.default_rng(random_state).permutation(distinct)[:n_clusters]
+        model.set_params(n_clusters=len(rows), init=[scores[rows], codes[rows]], n_init=1)
+        return model.fit_predict(both, categorical=nominal)
