@@ -1,7 +1,6 @@
 # For polca.R. Apart from r.yaml, as poLCA and cba may not be built for the same version of R.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - r-base
   - r-polca

@@ -1,7 +1,6 @@
 # For pam.R, mclust.R and rock.R. It has no Python, so jobs keep the one that habos is installed in.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - r-base
   - r-cba
