@@ -1,7 +1,9 @@
 """Writes long tables as CSV with Arrow's kernels. Text that could run as a formula is disarmed."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import BinaryIO
 
 import pandas as pd
 import pyarrow as pa
@@ -10,54 +12,50 @@ import pyarrow.compute as pc
 from habos_core.io.files import FORMULA, SIGNED_NUMBER, csv_text
 
 ROWS_PER_PIECE = 100_000
+TEXT = pa.large_string()
 # One signed word, as an identifier can be, calls nothing. It stays, to join back onto the input.
 HARMLESS = rf"^({SIGNED_NUMBER}|[+-][\w-]+)$"
 
 
 def write_csv(path: Path, blocks: Iterable[pd.DataFrame]) -> None:
-    """One table, of which only a block at a time is in memory."""
-    with path.open("wb") as stream:
+    """One table, a block at a time. A block is written while the next is worked out."""
+    with path.open("wb") as stream, ThreadPoolExecutor(1) as writer:
+        written = writer.submit(int)
         for number, block in enumerate(blocks):
             if not number:
                 stream.write(csv_text(block[:0]).encode("utf-8", "backslashreplace"))
             for start in range(0, len(block), ROWS_PER_PIECE):
-                cells = [_cells(column) for _, column in block[start:][:ROWS_PER_PIECE].items()]
-                lines = pc.binary_join_element_wise(*cells, _text(","), null_handling="replace")
-                piece = pa.LargeListArray.from_arrays([0, len(lines)], lines)
-                stream.write(pc.binary_join(piece, _text("\n"))[0].as_buffer())
-                stream.write(b"\n")
+                written.result()
+                written = writer.submit(_write_lines, stream, block[start : start + ROWS_PER_PIECE])
+        written.result()
+
+
+def _write_lines(stream: BinaryIO, table: pd.DataFrame) -> None:
+    cells = [_cells(column) for _, column in table.items()]
+    lines = pc.binary_join_element_wise(*cells, _text(","), null_handling="replace")
+    piece = pa.LargeListArray.from_arrays([0, len(lines)], lines)
+    stream.writelines([pc.binary_join(piece, _text("\n"))[0].as_buffer(), b"\n"])
 
 
 def _cells(column: pd.Series) -> pa.Array:
     if column.dtype.kind in "iu":
-        return pc.cast(pa.array(column), pa.large_string())
-    codes, values = pd.factorize(column)  # so that each distinct value is spelt once
-    spelt = _spelt(values.astype("str"))
-    if column.dtype.kind not in "fb":
-        spelt = _quoted(_disarmed(spelt))
-    return spelt.take(pa.array(codes, mask=codes < 0))
-
-
-def _spelt(values: pd.Index) -> pa.Array:
-    spelt = pa.array(values, pa.large_string())
-    return spelt.combine_chunks() if isinstance(spelt, pa.ChunkedArray) else spelt
-
-
-def _disarmed(texts: pa.Array) -> pa.Array:
-    is_formula = pc.match_substring_regex(texts, FORMULA)
-    if not pc.any(is_formula).as_py():
-        return texts
-    is_formula = pc.and_not(is_formula, pc.match_substring_regex(texts, HARMLESS))
-    return pc.if_else(is_formula, _joined("'", texts, ""), texts)
-
-
-def _quoted(texts: pa.Array) -> pa.Array:
-    needs_quotes = pc.match_substring_regex(texts, r'[",\r\n]')
-    if not pc.any(needs_quotes).as_py():
-        return texts
-    return pc.if_else(
-        needs_quotes, _joined('"', pc.replace_substring(texts, '"', '""'), '"'), texts
-    )
+        return pc.cast(pa.array(column), TEXT)
+    if column.dtype.kind == "f":
+        numbers = pa.array(column).dictionary_encode()  # so that each is spelt once
+        spelt = numbers.dictionary.cast(TEXT)
+        is_whole = pc.ascii_is_decimal(pc.ascii_ltrim(spelt, "-"))
+        return pc.if_else(is_whole, _joined("", spelt, ".0"), spelt).take(numbers.indices)
+    texts = pa.concat_arrays(pa.table({"": column.astype("str")})[0].cast(TEXT).chunks)
+    # A search for single bytes is far quicker than a pattern, and most columns hold none of them.
+    held = texts.buffers()[2].to_pybytes()
+    if any(mark in held for mark in b"=+-@"):
+        is_formula = pc.match_substring_regex(texts, FORMULA)
+        is_formula = pc.and_not(is_formula, pc.match_substring_regex(texts, HARMLESS))
+        texts = pc.if_else(is_formula, _joined("'", texts, ""), texts)
+    if any(mark in held for mark in b'",\r\n'):
+        quoted = _joined('"', pc.replace_substring(texts, '"', '""'), '"')
+        texts = pc.if_else(pc.match_substring_regex(texts, r'[",\r\n]'), quoted, texts)
+    return texts
 
 
 def _joined(before: str, texts: pa.Array, after: str) -> pa.Array:
@@ -65,4 +63,4 @@ def _joined(before: str, texts: pa.Array, after: str) -> pa.Array:
 
 
 def _text(text: str) -> pa.Scalar:
-    return pa.scalar(text, pa.large_string())
+    return pa.scalar(text, TEXT)

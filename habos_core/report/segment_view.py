@@ -1,5 +1,6 @@
 """One partition's profiles, cut down to what a page can show and arranged for it."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -19,9 +20,13 @@ Record = dict[str, Any]
 
 def records(table: pd.DataFrame) -> list[Record]:
     """With None for what JSON cannot hold."""
-    table = table.replace([np.inf, -np.inf], np.nan)
-    plain: list[Record] = table.astype(object).where(table.notna(), None).to_dict("records")
-    return plain
+    columns = [[_plain(value) for value in cells.tolist()] for _, cells in table.items()]
+    names = list(table)
+    return [dict(zip(names, line, strict=True)) for line in zip(*columns, strict=True)]
+
+
+def _plain(value: Any) -> Any:
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def view(

@@ -99,7 +99,7 @@ def _side_by_side(summary: dict[str, Any], view: dict[str, Any]) -> Iterator[Row
 
 def _table_rows(name: str, table: pd.DataFrame) -> Iterator[Row]:
     yield _header(*table)
-    for number, row in enumerate(table.itertuples(index=False, name=None)):
+    for number, row in enumerate(zip(*(cells.tolist() for _, cells in table.items()), strict=True)):
         if not number % 1000:
             progress.advance(f"Writing the sheet {name}", number / len(table))
         yield row
@@ -139,6 +139,8 @@ class _Book(xlsxwriter.Workbook):
                 )
             elif value:
                 sheet.write_string(row, column, value, style)
+        elif type(value) in (int, float) and abs(value) < 10**EXCEL_DIGITS:  # the commonest
+            sheet.write_number(row, column, value, style)
         elif pd.isna(value) is True:
             return
         elif isinstance(value, bool):

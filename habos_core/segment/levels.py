@@ -69,10 +69,13 @@ def describe_levels(estimator: Any, scores: pd.Series, sample: Sample) -> Levels
 
 def _splits(flow: sparse.coo_array) -> str:
     """Such as "0 into 1 + 2". A cluster descends from the one that gave it most of its rows."""
-    children = pd.Series(np.unique(flow.col))
-    families = children.groupby(np.ravel(flow.argmax(axis=0))[children]).agg(list)
+    largest_last = np.lexsort((-flow.row, flow.data, flow.col))
+    parents = dict(zip(flow.col[largest_last], flow.row[largest_last], strict=True))
+    families: dict[int, list[int]] = {}
+    for child, parent in parents.items():
+        families.setdefault(parent, []).append(child)
     return "; ".join(
         f"{parent} into {' + '.join(map(str, own))}"
-        for parent, own in families.items()
+        for parent, own in sorted(families.items())
         if len(own) > 1
     )

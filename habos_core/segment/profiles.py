@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from habos_core.encoding.items import to_items
+from habos_core.report.segment_view import MEASURED
 from habos_core.schema.prepare import Prepared
 from habos_core.segment.sample import Sample
 
@@ -15,7 +16,7 @@ from habos_core.segment.sample import Sample
 MAX_LINES_WITH_ZEROS = 1_000_000
 # A difference is marked when it is large enough to matter, and hard to get by chance.
 MIN_SHARE_GAP, MIN_MEAN_GAP, MIN_STANDARD_ERRORS = 0.05, 0.2, 2  # a mean's, in standard deviations
-MEASURED = "(measured)"
+ROWS_PER_PIECE = 65_536
 MOMENTS = ("mean", "sd", "overall_mean", "overall_sd")
 
 Lines = dict[str, Any]  # a column of the profiles for each key
@@ -76,9 +77,10 @@ class _Members:
 
     def __init__(self, labels: np.ndarray, weights: np.ndarray) -> None:
         self.k = int(labels.max()) + 1
-        self.group = labels + 1  # rows that were left out go to group 0, which is dropped
-        self.weights = None if (weights[labels >= 0] == 1).all() else weights
-        self.sizes = self._sums(self.weights)
+        # Rows that were left out go to group 0, which is dropped.
+        self.group = labels.astype(np.min_scalar_type(-2 * self.k)) + 1
+        self.weights = None if weights.dtype == bool or (weights == 1).all() else weights
+        self.sizes = np.bincount(self.group, self.weights, self.k + 1)[1:].astype(float)
         is_countable = self.sizes.sum() < 2**53
         self.are_whole = self.weights is None or (is_countable and not (weights % 1).any())
 
@@ -102,19 +104,18 @@ class _Members:
                 moments = _moments(self.group, numbers, weights * (self.group > 0), self.k)
             yield self._completed(lines, np.full(len(lines["count"]), name, object), moments)
 
-    def _sums(self, weights: np.ndarray | None) -> np.ndarray:
-        return np.bincount(self.group, weights, self.k + 1)[1:].astype(float)
-
     def _tally(self, codes: np.ndarray, values: np.ndarray, with_zeros: bool) -> Lines:
         """The last of `values` is that of code -1."""
         width = len(values)
-        keys = self.group * width
-        keys += codes + np.int32(width) * (codes < 0) if codes.min() < 0 else codes
         if with_zeros:
-            count = np.bincount(keys, self.weights, (self.k + 1) * width)
-            keys = np.arange(len(count))
+            size = (self.k + 1) * width
+            keys, count = np.arange(size), np.zeros(size)
+            for start in range(0, len(codes), step := max(ROWS_PER_PIECE, size)):
+                rows = slice(start, start + step)
+                weights = None if self.weights is None else self.weights[rows]
+                count += np.bincount(_keys(self.group[rows], codes[rows], width), weights, size)
         else:
-            keys, places = np.unique(keys, return_inverse=True)
+            keys, places = np.unique(_keys(self.group, codes, width), return_inverse=True)
             count = np.bincount(places, self.weights)
         (group, code), count = np.divmod(keys[keys >= width], width), count[keys >= width]
         total = np.bincount(code, count, width)[code]
@@ -145,6 +146,10 @@ class _Members:
         moments = moments or dict.fromkeys((*MOMENTS, "known"), np.full(self.k, np.nan))
         lines.pop("code", None)
         return lines | {"column": columns} | {n: by[lines["cluster"]] for n, by in moments.items()}
+
+
+def _keys(group: np.ndarray, codes: np.ndarray, width: int) -> np.ndarray:
+    return group * np.intp(width) + np.where(codes < 0, np.int32(width - 1), codes)
 
 
 def _moments(group: np.ndarray, numbers: np.ndarray, weights: np.ndarray, k: int) -> Lines:

@@ -26,7 +26,7 @@ class Sample(NamedTuple):
     def of(cls, prepared: Prepared, weights: np.ndarray, size: int = MAX_ROWS) -> Self:
         """Rows are ranked by a hash of their cells, and ranks are drawn with a fixed seed."""
         ranked = np.argsort(_row_hashes(prepared, weights))
-        ranked = ranked if weights.all() else ranked[weights[ranked] > 0]
+        ranked = ranked if weights.all() else ranked[(weights > 0)[ranked]]
         rows = np.random.default_rng(0).choice(ranked, min(size, len(ranked)), replace=False)
         features, kept_out = take(prepared.features, rows), prepared.kept_out.take(rows)
         return cls(rows, features, kept_out, weights[rows].astype(float))
@@ -38,7 +38,7 @@ def take(table: Table, rows: np.ndarray) -> Table:
 
 def _row_hashes(prepared: Prepared, weights: np.ndarray) -> np.ndarray:
     features, frames = prepared.features, [prepared.kept_out]
-    hashes = _bits(weights)
+    hashes = weights.astype(np.int64) if weights.dtype == bool else _bits(weights)
     if isinstance(features, pd.DataFrame):
         frames.append(features)
     else:

@@ -15,7 +15,9 @@ from habos_core.runtime.threads import map_in_threads
 from habos_core.segment.sample import Sample, take
 from habos_core.validity.external import ari
 
-REFITS, SHARE, MAX_ROWS = 10, 0.8, 4000
+SHARE, MAX_ROWS = 0.8, 4000
+# Large parts cost more and vary less, so there are fewer: as many as hold this number of cells.
+MIN_REFITS, MAX_REFITS, CELLS_IN_ALL = 4, 10, 320_000
 # High k cost most of a fit. So only the first refits try every k. The others stop a little above
 # any k that is in question: the answer's, its rivals' and those that the first refits chose.
 FULL_REFITS, HEADROOM = 2, 2
@@ -39,7 +41,9 @@ def subsample_stability(
     """
     k, rng = estimator.n_clusters_, np.random.default_rng(0)
     size = min(int(SHARE * len(sample.rows)), MAX_ROWS)
-    parts = [rng.choice(len(sample.rows), size, replace=False) for _ in range(REFITS)]
+    cells = max(sample.features.size * size // len(sample.rows), 1)
+    count = np.clip(CELLS_IN_ALL // cells, MIN_REFITS, MAX_REFITS)
+    parts = [rng.choice(len(sample.rows), size, replace=False) for _ in range(count)]
 
     def refit(some: list[np.ndarray], **params: int) -> list[Refit]:
         with warnings.catch_warnings(action="ignore"), threadpool_limits(1, "blas"):
@@ -83,13 +87,13 @@ def _refit(
     except InputError:
         return None
     before = partitions[estimator.n_clusters_][part]
-    by_k = {estimator.n_clusters_: ari(before, again.labels_)}
+    agreement = ari(before, again.labels_)
+    by_k = {estimator.n_clusters_: agreement}
     for k, labels in partitions.items() if hasattr(again, "cut") else []:
         if k <= params.get("max_clusters", k):
             with suppress(InputError):  # the part has fewer distinct rows
                 by_k[k] = ari(labels[part], again.cut(k))
-    agreement, overlaps = ari(before, again.labels_), _best_overlaps(before, again.labels_)
-    return Refit(again.n_clusters_, agreement, overlaps, by_k)
+    return Refit(again.n_clusters_, agreement, _best_overlaps(before, again.labels_), by_k)
 
 
 def _best_overlaps(before: np.ndarray, after: np.ndarray) -> pd.Series:
