@@ -143,7 +143,7 @@ def test_predict_on_baskets(habos):
         (lambda text: text.replace('"bias": [', '"bias": [0, '), "number of clusters"),
         (lambda text: re.sub(r'"bias": \[[^,]*', '"bias": [1e308', text), "less than or equal"),
         (lambda text: text.replace('"name": "c2"', '"name": "c3"'), "'c3' twice"),
-        (lambda text: text.replace('"levels"', '"role": "kept out", "levels"'), "no columns"),
+        (lambda text: text.replace('"kind"', '"role": "kept out", "kind"'), "no columns"),
         (lambda text: "[]", "not a model"),
     ],
 )

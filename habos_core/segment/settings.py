@@ -56,7 +56,7 @@ class ClusterSettings(TableOptions):
         return self.method == "habos_plus"
 
     def prepare(self, source: Input) -> Prepared:
-        return prepare(source, self, binned=True)
+        return prepare(source, self, binned=not self.has_model)
 
     @field_validator("method")
     @classmethod
@@ -72,7 +72,9 @@ class ClusterSettings(TableOptions):
         return [value] if wants_list and isinstance(value, str | int | float) else value
 
     def estimator(self, prepared: Prepared) -> Any:
-        estimator, params = METHODS[self.method].load()(), {}
+        estimator, params = METHODS[self.method].load()(), dict[str, Any]()
+        if self.has_model:
+            params["kinds"] = "nominal" if prepared.schema.items else prepared.kinds
         for option, name in PARAMETERS.items():
             if (value := getattr(self, option)) is None:
                 continue
