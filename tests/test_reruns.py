@@ -18,7 +18,8 @@ from processes import (
     write_config,
 )
 
-from habos_core.io.files import folder_lock
+from habos_core.datasets.catalogue import bundled_file
+from habos_core.io.files import folder_lock, read_json, sha256_of
 
 TABLES_ONLY = ["--until", "summarise"]
 OWN = {"name": "own", "use": "own.py:cluster", "input": "codes"}
@@ -124,3 +125,11 @@ def test_an_error_in_a_data_set_ends_in_one_message(tmp_path):
     message = run(HABOS, "run", cwd=tmp_path, status=2).stderr
     assert "habos: error: data set 't': label" in message and "Traceback" not in message
     assert "CalledProcessError" not in message and not list(tmp_path.glob(".snakemake/locks/*"))
+
+
+def test_the_default_study_reads_a_bundled_table_with_no_config(tmp_path):
+    about = "results/default/data/zoo/about.json"
+    run(HABOS, "run", about, cwd=tmp_path)
+    described = read_json(tmp_path / about)
+    assert (described["rows"], described["columns"], described["true_k"]) == (101, 16, 7)
+    assert described["sha256"] == sha256_of(bundled_file("zoo"))

@@ -18,8 +18,10 @@ def encode_dataset(
     settings: dict[str, Any], file: str | None, table_path: str, classes_path: str, about_path: str
 ) -> None:
     dataset = Dataset(**settings)
+    # A bundled table is no input of the rule: its path and date change with each install.
+    source = Path(file) if file else dataset.local_file
     try:
-        table, known, notes = dataset.load(Path(file) if file else None)
+        table, known, notes = dataset.load(source)
     except InputError as error:
         raise InputError(f"data set {dataset.name!r}: {error}") from None
     rows, columns = table.shape
@@ -37,7 +39,7 @@ def encode_dataset(
         **counts,
         "true_k": int(classes.max()) + 1 or None,
         "missing": float(table.isna().mean(axis=None)) if isinstance(table, pd.DataFrame) else 0.0,
-        "sha256": sha256_of(file or table_path),
+        "sha256": sha256_of(source or table_path),
         "credit": dataset.entry.get("credit", ""),
         "decisions": notes,
     }
