@@ -106,6 +106,38 @@ EXPORTS = {
             garden_complete=[2, 0] * 20
         ),
     ),
+    "REDCap, with labels": export(
+        {"Participant ID": range(1, ROWS + 1), "Event Name": ["Spring", "Autumn"] * 20},
+        boxes([f"Crops? (choice={crop})" for crop in CROPS], CROPS).assign(
+            **{"Complete?": ["Complete", "Incomplete"] * 20}
+        ),
+    ),
+    "LimeSurvey, with codes and texts": export(
+        {
+            "id. Response ID": range(1, ROWS + 1),
+            "lastpage. Last page": [2, 3] * 20,
+            "startlanguage. Start language": ["en", "de"] * 20,
+            "seed. Seed": SECONDS * 104_729,
+        },
+        boxes([f"Q4[{i}]. Crops?" for i in range(5)], "Ja").assign(Q4Time=SECONDS / 4),
+    ),
+    "LimeSurvey, in German": export(
+        {
+            "Antwort ID": range(1, ROWS + 1),
+            "Datum Abgeschickt": "1980-01-01 00:00:00",
+            "Letzte Seite": [2, 3] * 20,
+            "Zufallsstartwert": np.random.default_rng(0).integers(2**31, size=ROWS),
+        },
+        boxes(list("vwxyz"), "Ja"),
+    ),
+    "a quiz in Google Forms": export(
+        {"Timestamp": TIMES, "Total score": ["1.00 / 2", "2.00 / 2"] * 20},
+        {"Crops": lists(";"), "Crops [Score]": ["0.00 / 1", "1.00 / 1"] * 20},
+    ),
+    "empty columns among the bookkeeping": export(
+        {"Date Submitted": TIMES, "Tags": "", "Status": ["a", "b"] * 20, "User Agent": "c"},
+        boxes([f"{crop}:Crops?" for crop in CROPS], CROPS),
+    ),
     "ones and blanks": export({"id": range(ROWS)}, boxes(CROPS, "1")),
 }
 
@@ -124,6 +156,18 @@ def test_a_few_new_respondents_are_read_alike(tool, rows):
     fit = prepared(EXPORTS[tool])
     (new,) = applied(fit, saved("\n".join(EXPORTS[tool].splitlines()[: rows - ROWS])))
     assert cells(new.features) == cells(fit.features[:rows])
+
+
+def test_options_may_stand_on_lines_of_their_own():
+    assert cells(prepared(export({}, {"Crops": lists("\n")})).features.iloc[:, 3:]) == TICKS
+
+
+def test_a_ranking_gives_each_option_its_rank():
+    ranks = np.random.default_rng(0).random((ROWS, len(CROPS))).argsort()
+    fit = prepared(export({}, {"Best": [";".join(np.array(CROPS)[r.argsort()]) for r in ranks]}))
+    assert cells(fit.features.iloc[:, 3:]) == [[f"rank {n + 1}" for n in row] for row in ranks]
+    assert fit.kinds["Best: Kale"] == "ordinal" and "rankings" in said(fit)
+    assert applied(fit, "in.csv")[0].features.equals(fit.features)
 
 
 def test_question_texts_label_the_columns():
@@ -187,3 +231,6 @@ def test_ordinary_columns_are_no_bookkeeping():
     assert prepared(table).names == list(table.drop(columns="timestamp"))
     trips = table.rename(columns={"timestamp": "start time"}).assign(**{"end time": TIMES})
     assert {"status", "duration"} < {*prepared(trips).names}
+    emails = [f"{row}@example.org" for row in range(ROWS)]
+    people = table.drop(columns="timestamp").assign(email=emails, date=TIMES, task_complete=1)
+    assert {"status", "language", "task_complete"} < {*prepared(people).names}

@@ -92,7 +92,7 @@ def test_declared_kinds_and_order_are_believed():
 def test_a_frame_and_its_parquet_file_spell_values_alike():
     rows = np.arange(30)
     frame = pd.DataFrame({"wait": pd.to_timedelta(rows % 3, "D"), "half": (rows / 4).astype("f2")})
-    frame = frame.assign(day=pd.Timestamp("2030-01-01"), flag=rows % 2 == 0)
+    frame = frame.assign(day=pd.Timestamp("2030-01-01") + frame["wait"], flag=rows % 2 == 0)
     fit = prepared(frame, "in.parquet")
     assert applied(fit, frame)[0].features.equals(fit.features) and fit.answers.min() == 4
     ranked = pd.DataFrame({"rank": pd.Categorical(rows % 3, [2, 0, 1], ordered=True)})

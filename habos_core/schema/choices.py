@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Container
 from itertools import groupby, pairwise
+from statistics import fmean
+from typing import NamedTuple
 
 from habos_core.io.cells import matches
 from habos_core.io.text import fold, natural_order, tidy
@@ -11,17 +13,23 @@ from habos_core.schema.evidence import Evidence
 from habos_core.schema.names import stem_of
 from habos_core.schema.spelling import FIGURE
 
-SEPARATORS = ";|,"
+SEPARATORS = ";|\n,"
 MAX_OPTIONS, MAX_OPTION_PARTS = 200, 5
 TICKED = {"1", "x", "y", "yes", "t", "true", "checked", "selected", "ticked", "on", "✓", "✔"}
 UNTICKED = {"0", "n", "no", "f", "false", "unchecked", "not selected", "not ticked", "off"}
 
 
-def find_options(own: Evidence, is_told: bool = False) -> tuple[str, list[str]] | None:
-    """The separator and the options, if cells list the same options in changing company."""
+class Options(NamedTuple):
+    separator: str
+    options: list[str]
+    is_ranking: bool  # the cells list them all, so only their order says anything
+
+
+def find_options(own: Evidence, is_told: bool = False) -> Options | None:
+    """They are found if cells list the same options in changing company."""
     if not is_told and not _may_list(own):
         return None
-    texts = [tidy(text) for text in own.texts.to_pylist()]
+    texts = [text.strip() for text in own.texts.to_pylist()]
     counts = own.cells.counts[own.is_answer].tolist()
     uses = {mark: sum(mark in text for text in texts) for mark in SEPARATORS}
     marks = [mark for mark in SEPARATORS if uses[mark]]
@@ -44,23 +52,28 @@ def find_options(own: Evidence, is_told: bool = False) -> tuple[str, list[str]] 
         moving = options & firsts & {key(part) for parts in lists for part in parts[1:]}
         covers = -sum(count for count, _ in common) >= 0.8 * chosen.total()
         if options and (is_told or (covers and 3 * len(moving) >= len(options) > 1)):
-            return mark, sorted((usual[option] for option in options), key=natural_order)
+            is_ranking = (
+                len(options) > 1 and fmean(options <= {*map(key, own)} for own in lists) > 0.9
+            )
+            return Options(
+                mark, sorted(map(usual.__getitem__, options), key=natural_order), is_ranking
+            )
     return None
 
 
-def options_in(text: str, mark: str, known: Container[str], key: Callable[[str], str]) -> set[str]:
-    """The keys of the known options in a cell. An option may hold a comma itself."""
-    parts, found = _parts(text, mark), set()
+def options_in(text: str, mark: str, known: Container[str], key: Callable[[str], str]) -> list[str]:
+    """The keys of the known options in a cell, in order. An option may hold a comma itself."""
+    parts, found = _parts(text, mark), list[str]()
     while parts:
         runs = [key(", ".join(parts[:size])) for size in range(1, MAX_OPTION_PARTS + 1)]
         size = max((n for n, run in enumerate(runs[: len(parts)], 1) if run in known), default=0)
-        found.update(runs[size - 1 : size] if size else [])
+        found += runs[size - 1 : size] if size else []
         parts = parts[size or 1 :]
-    return found
+    return [*dict.fromkeys(found)]
 
 
 def _may_list(own: Evidence) -> bool:
-    is_list = matches(own.texts, f".*[^ {SEPARATORS}].*[{SEPARATORS}].*[^ {SEPARATORS}].*")
+    is_list = matches(own.texts, f"(?s).*[^ {SEPARATORS}].*[{SEPARATORS}].*[^ {SEPARATORS}].*")
     if own.cells.counts[own.is_answer][is_list].sum() < max(0.02 * own.answers, 2):
         return False
     # 1,5 and 2,817 are numbers, unless the column holds the likes of 1,3,5 too.
@@ -70,7 +83,7 @@ def _may_list(own: Evidence) -> bool:
 
 def _parts(text: str, mark: str) -> list[str]:
     pattern = re.escape(mark) + (r"(?![^()]*\))" if ")" in text and mark == "," else "")
-    return [part for part in map(str.strip, re.split(pattern, text)) if part]
+    return [part for part in map(tidy, re.split(pattern, text)) if part]
 
 
 def _rejoined(lists: list[list[str]], texts: list[str]) -> list[list[str]]:
@@ -95,6 +108,7 @@ def find_ticks(columns: list[Evidence]) -> list[Evidence]:
     for is_plain, group in groupby(columns, lambda own: own.is_few and own.n_distinct < 2):
         run = [own for own in group if is_plain and own.answers > 0]
         marks = [own for own in run if fold(own.levels[0]) in TICKED]
+        words = {own.name for own in run if not (own.has_categories or own.spelling.decimal)}
         stems = Counter(stem_of(own.name) for own in run)
         ticks += [
             own
@@ -104,6 +118,7 @@ def find_ticks(columns: list[Evidence]) -> list[Evidence]:
                 own.cells.declared == "tick"
                 or (len(marks) > 1 and fold(own.levels[0]) in TICKED)
                 or (stems[stem_of(own.name)] > 1 and not own.has_categories)
+                or (len(words) > 2 and own.name in words)
                 or _names_its_option(own)
             )
         ]
@@ -111,5 +126,6 @@ def find_ticks(columns: list[Evidence]) -> list[Evidence]:
 
 
 def _names_its_option(own: Evidence) -> bool:
-    ending = re.compile(rf"(^|: |- |\[){re.escape(fold(own.levels[0]))}\]?$")
-    return any(ending.search(fold(text)) for text in (own.name, own.question or ""))
+    """As in `Crops: Kale`, `Crops [Kale]`, `Crops (choice=Kale)` and `Kale:Crops`."""
+    option = re.compile(rf"(^|[-:=/\[] ?){re.escape(fold(own.levels[0]))}([])]?$|:)")
+    return any(option.search(fold(text)) for text in (own.name, own.question or ""))

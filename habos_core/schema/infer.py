@@ -49,7 +49,8 @@ def infer_columns(
         name: (told[name], "told") if name in told else guess_kind(own, chosen.get(name, False))
         for name, own in evidence.items()
     }
-    for name in find_bookkeeping([*evidence.values()]):
+    aside = {name for name, (kind, _) in guesses.items() if kind not in USABLE}
+    for name in find_bookkeeping([*evidence.values()], aside):
         if name not in told and not chosen.get(name) and guesses[name][0] in (*USABLE, "text"):
             guesses[name] = "bookkeeping", "its name"
     free = [own for name, own in evidence.items() if name not in told and name != weight]
@@ -118,7 +119,7 @@ def _fill_levels(column: Column, own: Evidence, bins: int | None) -> None:
     elif column.kind == "multi":
         if not (found := find_options(own, is_told=column.reason == "told")):
             raise InputError(f"multi: no option in column {own.name!r} is chosen twice")
-        column.separator, column.levels = found
+        column.separator, column.levels, column.is_ranking = found
         column.keep_numbers, column.decimal = True, None
     else:
         _fill_measurement(column, own, bins)

@@ -57,7 +57,8 @@ def _set_aside(own: Evidence) -> Guess | None:
         return ("identifier", "nearly all distinct") if is_unique else None
     if is_id and is_many and (share > 0.05 or distinct > MAX_CODES):
         return "identifier", "its name, though it repeats"
-    if (is_many or share > 0.5) and own.share_matching(DATE) >= 0.8:
+    # A few days may be the waves of a study. A single one is a stand-in for a hidden date.
+    if (is_many or share > 0.5 or distinct == 1) and own.share_matching(DATE) >= 0.8:
         # Where each row has its own, it is what joins the labels back onto the file.
         return "identifier" if is_many and share > 0.9 else "date", "dates"
     is_named = WRITE_IN_NAME.search(
@@ -78,7 +79,8 @@ def _kind_of_numbers(own: Evidence, is_chosen: bool) -> Guess | None:
     if len(numbers) < MIN_NUMERIC_SHARE * own.n_distinct or own.share_matching(r" *0\d.*"):
         return None
     is_whole = (values % 1 == 0).all()
-    is_serial = np.ptp(values) < 2 * len(values) or values.min() >= 1e9
+    is_random = values[-1] < 2**31 < 4 * values[len(values) * 3 // 4]  # as 32-bit seeds are
+    is_serial = np.ptp(values) < 2 * len(values) or values[0] >= 1e9 or is_random
     is_unique = MAX_FRACTIONAL_CATEGORIES < len(values) == own.answers
     if is_whole and is_serial and is_unique and not is_chosen:
         return "identifier", "a serial number"

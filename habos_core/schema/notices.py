@@ -22,6 +22,7 @@ SENTENCES = {
     "empty": "Set aside as empty: {}.",
     "ticks": "Read as tick boxes, where a blank is not ticked: {}. (--categorical)",
     "multi": "Read as multi-select, with a column for each option: {}. (--categorical, --multi)",
+    "ranking": "Read as rankings, with a column for each option's rank: {}. (--categorical)",
     "ordinal": "Read as rating scales, whose order counts: {}. (--categorical, --ordinal)",
     "measurement": "Read as measurements: {}. (--categorical, --bins)",
     "bins": "Cut into at most {bins} quantile bins: {}. (--categorical, --bins)",
@@ -89,6 +90,10 @@ def column_notices(
 def _topic(column: Column) -> str:
     if column.tick is not None:
         return "ticks"
+    if column.reason == "looks like a survey weight":
+        return "weight"
+    if column.is_ranking:
+        return "ranking"
     if column.reason == "dates":
         return "date"
     return column.kind if column.edges is None else "bins"

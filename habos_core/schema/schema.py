@@ -34,14 +34,11 @@ class Column(Spelling):
     role: Literal["clustered", "kept out", "set aside"] = "clustered"
     reason: str = ""  # why it is of this kind
     question: str | None = None
-    levels: list[str] = Field(
-        default=[]
-    )  # categories, points, bins, or the options of a multi-select
+    levels: list[str] = Field(default=[])  # categories, points, bins, or options to select
     off_scale: list[str] = Field(default=[])  # answers such as "don't know", which count as missing
     edges: list[float] | None = None  # of a measurement's bins
-    separator: str | None = Field(
-        default=None, min_length=1
-    )  # between the options of a multi-select
+    separator: str | None = Field(default=None, min_length=1)  # between a cell's options
+    is_ranking: bool = False  # an option's place in the cell counts, and not that it is there
     tick: str | None = None  # the mark in a column of tick boxes
 
     @model_validator(mode="after")
@@ -65,7 +62,7 @@ class Column(Spelling):
     def model_kind(self) -> str:
         if self.kind == "measurement":
             return "measurement" if self.edges is None else "nominal"
-        return "ordinal" if self.kind == "ordinal" else "nominal"
+        return "ordinal" if self.kind == "ordinal" or self.is_ranking else "nominal"
 
 
 class Schema(BaseModel):

@@ -85,13 +85,15 @@ def _ticks(column: Column, cells: Cells) -> tuple[list[Any], np.ndarray]:
 
 def _options(column: Column, cells: Cells) -> tuple[list[Any], np.ndarray]:
     known = {column.key(option): place for place, option in enumerate(column.levels)}
-    shown = column.shown(cells)
-    ticks = np.zeros((len(column.levels), len(shown)), np.int8)
-    places = np.full(len(shown), MISSING)
-    for value, text in enumerate(shown):
-        if text is not None:
+    places = np.where(column.is_missing(cells), MISSING, UNKNOWN)
+    ranks = np.full((len(known), len(places)), MISSING, np.int16)
+    for value, text in enumerate(cells.texts.to_pylist()):
+        if places[value] != MISSING:
             found = options_in(text, column.separator or ",", known, column.key)
-            ticks[[known[option] for option in found], value] = 1
+            ranks[[known[option] for option in found], value] = range(len(found))
             places[value] = 0 if found else UNKNOWN
-    ticks[:, places < 0] = MISSING
+    if column.is_ranking:
+        levels = [f"rank {place + 1}" for place in range(len(known))]
+        return [_categorical(levels, cells, own, is_ordered=True) for own in ranks], places
+    ticks = np.where(places < 0, MISSING, ranks >= 0)
     return [_categorical(TICKS, cells, own, is_ordered=False) for own in ticks], places
