@@ -5,6 +5,13 @@ from scipy.special import gammaln
 
 from habos_core.runtime import block_maths
 from habos_core.runtime.blocks import LANES, load_row, store_row
+from habos_core.runtime.kernel import inlined
+
+
+@inlined
+def log_gamma(x):
+    term, divisor = block_maths.log_gamma_parts(x)
+    return term - block_maths.log(divisor)
 
 
 @pytest.mark.parametrize(
@@ -12,7 +19,7 @@ from habos_core.runtime.blocks import LANES, load_row, store_row
     [
         (block_maths.log, np.log, np.r_[np.geomspace(1e-300, 1e300, 990), np.linspace(0.5, 2, 99)]),
         (block_maths.exp, np.exp, np.linspace(-block_maths.MAX_EXP_DEPTH, 0, 1089)),
-        (block_maths.log_gamma, gammaln, np.geomspace(1e-12, 1e60, 1089)),
+        (log_gamma, gammaln, np.geomspace(1e-12, 1e60, 1089)),
     ],
 )
 def test_block_functions_equal_numpys(function, exact, values):

@@ -59,12 +59,15 @@ def exp(x: Block) -> Block:
 
 
 @inlined
-def log_gamma(x: Block) -> Block:
-    """For x > 0: Stirling's series at z = x + 8, brought back by Gamma(x + 1) = x Gamma(x)."""
+def log_gamma_parts(x: Block) -> tuple[Block, Block]:
+    """a and b of log Gamma(x) = a - log b, for x > 0. Many b, each below 1, can share a logarithm.
+
+    Stirling's series at z = x + 8, brought back by Gamma(x + 1) = x Gamma(x).
+    """
     z = x + 8.0
     y, ends = 1.0 / z, x * (x + 7.0)
     y2 = y * y
     steps = (ends * y2 * ((ends + 6.0) * y2)) * ((ends + 10.0) * y2 * ((ends + 12.0) * y2))
     tail = 1 / 1680 - y2 * (1 / 1188 - y2 * (691 / 360360))
     series = y * (1 / 12 - y2 * (1 / 360 - y2 * (1 / 1260 - y2 * tail)))
-    return (x - 0.5) * log(z) - z + math.log(2 * math.pi) / 2 + series - log(steps)
+    return (x - 0.5) * log(z) - z + math.log(2 * math.pi) / 2 + series, steps

@@ -29,16 +29,22 @@ class BlockModel(models.PrimitiveModel):
         super().__init__(manager, block, ir.VectorType(element, block.lanes))
 
 
-def zero_blocks(rows: int, blocks: int, dtype: type = np.uint64) -> np.ndarray:
+def empty_blocks(rows: int, blocks: int, dtype: type = np.uint64) -> np.ndarray:
     """Rows that start on a cache line, so that no block straddles two."""
     size = rows * blocks * 64
-    memory = np.zeros(size + 64, np.uint8)
-    skip = -memory.ctypes.data % 64
+    memory = np.empty(size + 64, np.uint8)
+    skip = -memory.__array_interface__["data"][0] % 64
     return (
         memory[skip : skip + size]
         .view(dtype)
         .reshape(rows, 64 * blocks // np.dtype(dtype).itemsize)
     )
+
+
+def zero_blocks(rows: int, blocks: int, dtype: type = np.uint64) -> np.ndarray:
+    memory = empty_blocks(rows, blocks, dtype)
+    memory.fill(0)
+    return memory
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -1,6 +1,6 @@
 """EM for the latent class model, with a leave-one-out E-step."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import gammaln
@@ -50,7 +50,7 @@ def e_step(
     """
     sizes, wins, earlier = mixture.sizes, np.zeros(len(mixture.sizes), bool), {}
 
-    def update(piece: slice) -> tuple[np.ndarray | float, float]:
+    def update(piece: slice) -> tuple[Any, float]:
         rows, weights, before = table.items.rows(piece), table.weights[piece], memberships[piece]
         itself = np.minimum(weights, 1.0)  # of a heavier row, only one copy is left out
         own = before if itself.min() == 1 else before * itself[:, None]
@@ -65,8 +65,9 @@ def e_step(
         counted = 0.0 if table.counts_changes else table.piece_sums(piece, rows, after)
         return counted, (fit * weights).sum()
 
-    sums, likelihood = np.zeros((len(table.column) + 1, len(sizes))), 0.0
-    for piece_sums, piece_likelihood in stream_from_threads(update, table.pieces, "Refining"):
+    updates = stream_from_threads(update, table.pieces, "Refining")
+    sums, likelihood = next(updates)
+    for piece_sums, piece_likelihood in updates:
         sums += piece_sums
         likelihood += piece_likelihood
     if not wins.all():
@@ -88,13 +89,18 @@ def run_em(table: EncodedTable, memberships: np.ndarray, sums: np.ndarray | None
         for _ in range(steps):
             previous, (sums, likelihood) = sums, e_step(table, memberships, mixture)
             mixture = m_step(table, memberships, sums, mixture.categories.prior, mixture)
-            if abs(likelihood - before) < SETTLED_GAIN or np.array_equal(sums, previous):
+            if abs(likelihood - before) < SETTLED_GAIN or _are_equal(sums, previous):
                 break
             before = likelihood
-        if np.array_equal(sums, at_start):
+        if _are_equal(sums, at_start):
             break
     assert mixture
     return mixture
+
+
+def _are_equal(sums: np.ndarray, others: np.ndarray) -> bool:
+    """The sizes nearly always tell, and are far fewer."""
+    return np.array_equal(sums[-1], others[-1]) and np.array_equal(sums, others)
 
 
 def _keep_every_cluster(before: np.ndarray, after: np.ndarray) -> np.ndarray:

@@ -6,19 +6,19 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from habos_core.cluster.plus.sums import Columns
 from habos_core.cluster.plus.table import EncodedTable
 from habos_core.encoding.items import Rows
-from habos_core.runtime.block_maths import Block, log, log_gamma, maximum, total
+from habos_core.runtime.block_maths import Block, log, log_gamma_parts, maximum
 from habos_core.runtime.blocks import (
     LANES,
+    empty_blocks,
     if_above,
-    lane_of,
     load,
     load_row,
     spread,
     store,
     store_row,
-    zero_blocks,
 )
 from habos_core.runtime.kernel import inlined, kernel
 
@@ -27,6 +27,7 @@ STRENGTHS = 2.0 ** np.arange(10)
 # Past this many categories the highest strength grows with them, or rare ones pass for clusters.
 USUAL_CATEGORIES = 16
 MIN_PSEUDO_COUNT = 1e-12
+DIVISORS_PER_LOG = 16  # each is above 1e-16, so their product cannot underflow
 
 
 class Prior(NamedTuple):
@@ -56,7 +57,7 @@ class Nominal:
     @classmethod
     def m_step(cls, table: EncodedTable, sums: np.ndarray, prior: Prior | None = None) -> Self:
         """From `table.sums`. Without a prior, its strengths are estimated by empirical Bayes."""
-        counts = np.maximum(table.counts_from(sums), 0)
+        counts = table.counts_from(sums, least=0)
         return cls(
             table, sums, counts, prior or Prior.of(table, _strengths(table, counts), sums[-1].sum())
         )
@@ -75,11 +76,11 @@ class Nominal:
     def leave_one_out(self, rows: Rows, own: np.ndarray) -> np.ndarray:
         """Rows by clusters: each row's log-likelihood, less `own`, its part of the counts."""
         table, scores = self.table, np.empty_like(own)
-        model = (self.counts, self.totals, self.prior, table.column, table.is_observed)
-        staged = zero_blocks(len(self.counts), 1, float)
         is_plain = not len(table.implied) and table.is_observed.all()
-        terms = zero_blocks(0 if is_plain else len(self.counts) + table.n_columns, 2, float)
-        _leave_one_out(rows, own, *model, table.implied, staged, terms, scores)
+        staged = empty_blocks(len(self.counts), 1 if is_plain else 3, float)
+        _leave_one_out(
+            rows, own, self.counts, self.totals, self.prior, table.columns, staged, scores
+        )
         return scores
 
     def log_evidence(self) -> float:
@@ -100,11 +101,12 @@ def _evidence(
     table: EncodedTable, counts: np.ndarray, strengths: np.ndarray, negligible: float
 ) -> np.ndarray:
     """Columns by strengths. Counts up to `negligible` times their pseudo count are skipped."""
-    strengths, columns = np.ascontiguousarray(strengths), np.arange(table.n_columns)
+    strengths, totals = np.ascontiguousarray(strengths), table.column_sums(counts)
     gained, lost = np.zeros((2, *strengths.shape))
-    _add_log_rising(counts, table.shares, table.column, strengths, negligible, gained)
-    totals, whole = table.column_sums(counts), np.ones(len(columns))
-    _add_log_rising(totals, whole, columns, strengths, negligible, lost)
+    scratch = [empty_blocks(1, array.shape[1], float)[0] for array in (counts, strengths)]
+    _add_log_rising(counts, table.shares, table.column, strengths, negligible, *scratch, gained)
+    whole, columns = np.ones(table.n_columns), np.arange(table.n_columns)
+    _add_log_rising(totals, whole, columns, strengths, negligible, *scratch, lost)
     return gained - lost
 
 
@@ -115,21 +117,37 @@ def _add_log_rising(
     column: np.ndarray,
     strengths: np.ndarray,
     negligible: float,
+    own: np.ndarray,
+    priors: np.ndarray,
     evidence: np.ndarray,
 ) -> None:
-    """Adds log Gamma(count + a) - log Gamma(a) over the clusters, for a = strength * share."""
-    for item in range(len(counts)):
-        for first in range(0, strengths.shape[1], LANES):
-            priors = load_row(strengths, column[item], first) * shares[item]
-            priors = maximum(priors, spread(MIN_PSEUDO_COUNT))
-            bases = log_gamma(priors)
-            for option in range(min(LANES, strengths.shape[1] - first)):
-                prior, sums = lane_of(priors, option), spread(0.0)
-                for lane in range(0, counts.shape[1], LANES):
-                    own = load_row(counts, item, lane)
-                    rise = log_gamma(own + prior) - lane_of(bases, option)
-                    sums = sums + if_above(own, spread(negligible * prior), rise, spread(0.0))
-                evidence[column[item], first + option] += lane_of(total(sums), 0)
+    """Adds log Gamma(count + a) - log Gamma(a) over the clusters, for a = strength * share.
+
+    The lanes are eight items, whose counts and priors are first copied to `own` and `priors`.
+    """
+    (n, k), options, zero = counts.shape, strengths.shape[1], spread(0.0)
+    for first in range(0, n, LANES):
+        for lane in range(LANES):
+            item = min(first + lane, n - 1)
+            for cluster in range(k):
+                own[cluster * LANES + lane] = counts[item, cluster]
+            for option in range(options):
+                priors[option * LANES + lane] = strengths[column[item], option] * shares[item]
+        for option in range(options):
+            prior = maximum(load(priors, option * LANES), spread(MIN_PSEUDO_COUNT))
+            base, base_divisor = log_gamma_parts(prior)
+            rise, divisor = zero, spread(1.0)
+            for cluster in range(k):
+                count = load(own, cluster * LANES)
+                count = if_above(count, negligible * prior, count, zero)
+                term, factor = log_gamma_parts(count + prior)
+                rise, divisor = rise + (term - base), divisor * factor
+                if cluster % DIVISORS_PER_LOG == DIVISORS_PER_LOG - 1:
+                    rise, divisor = rise - log(divisor), spread(1.0)
+            store(priors, option * LANES, rise - log(divisor) + k * log(base_divisor))
+        for lane in range(min(LANES, n - first)):
+            for option in range(options):
+                evidence[column[first + lane], option] += priors[option * LANES + lane]
 
 
 @inlined
@@ -140,39 +158,56 @@ def _log_and_slope(counts: Block, prior: float) -> tuple[Block, Block]:
 
 
 @inlined
-def _add_term(terms: np.ndarray, place: int, constant: Block, slope: Block) -> None:
-    at = 2 * LANES * place
-    store(terms, at, load(terms, at) + constant)
-    store(terms, at + LANES, load(terms, at + LANES) + slope)
+def _rest(item: int, staged: np.ndarray, pseudo: np.ndarray, share: Block) -> Block:
+    return maximum(load(staged, item * staged.shape[1]) - share, spread(pseudo[item]))
 
 
 @inlined
 def _product(
-    ids: np.ndarray, start: int, stop: int, smoothed: np.ndarray, pseudo: np.ndarray, share: Block
+    ids: np.ndarray, start: int, stop: int, staged: np.ndarray, pseudo: np.ndarray, share: Block
 ) -> Block:
     """Of the smoothed counts less `share`, four at a time, so that few products wait on another."""
-    product, fours = spread(1.0), start + ((stop - start) & -4)
-    for cell in range(start, fours, 4):
-        a, b = (
-            _rest(ids, cell, smoothed, pseudo, share),
-            _rest(ids, cell + 1, smoothed, pseudo, share),
-        )
-        c, d = (
-            _rest(ids, cell + 2, smoothed, pseudo, share),
-            _rest(ids, cell + 3, smoothed, pseudo, share),
-        )
-        product = product * ((a * b) * (c * d))
-    for cell in range(fours, stop):
-        product = product * _rest(ids, cell, smoothed, pseudo, share)
+    product = spread(1.0)
+    while start + 4 <= stop:
+        a = _rest(ids[np.uint64(start)], staged, pseudo, share)
+        b = _rest(ids[np.uint64(start + 1)], staged, pseudo, share)
+        c = _rest(ids[np.uint64(start + 2)], staged, pseudo, share)
+        d = _rest(ids[np.uint64(start + 3)], staged, pseudo, share)
+        product, start = product * ((a * b) * (c * d)), start + 4
+    for cell in range(np.uint64(start), np.uint64(stop)):
+        product = product * _rest(ids[cell], staged, pseudo, share)
     return product
 
 
 @inlined
-def _rest(
-    ids: np.ndarray, cell: int, smoothed: np.ndarray, pseudo: np.ndarray, share: Block
-) -> Block:
-    item = ids[np.uint64(cell)]
-    return maximum(load(smoothed, item * LANES) - share, spread(pseudo[item]))
+def _stage(
+    counts: np.ndarray,
+    totals: np.ndarray,
+    prior: Prior,
+    columns: Columns,
+    lane: int,
+    staged: np.ndarray,
+) -> tuple[Block, Block]:
+    """The constant and the slope that all rows share, for eight clusters.
+
+    An item's row of `staged` gets its smoothed counts. If there is room, there follow the constant
+    and the slope that a missing cell, or an item in an implied one's place, takes back.
+    """
+    (strength, pseudo, _), zero = prior, spread(0.0)
+    constant = slope = zero
+    for column, implied in enumerate(columns.implied):
+        total, total_step = _log_and_slope(load_row(totals, column, lane), strength[column])
+        usual = usual_step = zero
+        if implied >= 0:
+            usual, usual_step = _log_and_slope(load_row(counts, implied, lane), pseudo[implied])
+        constant, slope = constant + (usual - total), slope + (usual_step - total_step)
+        for item in columns.stored[columns.indptr[column] : columns.indptr[column + 1]]:
+            at, is_missing = item * staged.shape[1], 1.0 - columns.is_observed[item]
+            store(staged, at, load_row(counts, item, lane) + pseudo[item])
+            if staged.shape[1] > LANES:
+                store(staged, at + LANES, is_missing * total - usual)
+                store(staged, at + 2 * LANES, is_missing * total_step - usual_step)
+    return constant, slope
 
 
 @kernel
@@ -182,47 +217,25 @@ def _leave_one_out(
     counts: np.ndarray,
     totals: np.ndarray,
     prior: Prior,
-    column: np.ndarray,
-    is_observed: np.ndarray,
-    implied: np.ndarray,
+    columns: Columns,
     staged: np.ndarray,
-    terms: np.ndarray,
     scores: np.ndarray,
 ) -> None:
     """The sum over columns of log((count - own + pseudo count) / (total - own + strength)).
 
     That is exact for the counts of stored items. Totals and implied counts are large, so their
-    logarithms are taken as linear in `own`. All rows share their sum, and `terms`, by item and
-    then by column, takes back what a missing cell, or an item in an implied one's place, lacks.
+    logarithms are taken as linear in `own`.
     """
-    (indptr, ids), (strength, pseudo, run), n_items = rows, prior, len(counts)
+    (indptr, ids), (_, pseudo, run) = rows, prior
     for lane in range(0, own.shape[1], LANES):
-        constant = slope = spread(0.0)
-        for at in range(0, terms.size, LANES):
-            store(terms, at, spread(0.0))
-        for each in range(len(totals)):
-            whole, step = _log_and_slope(load_row(totals, each, lane), strength[each])
-            constant, slope = constant - whole, slope - step
-        for item in implied:
-            whole, step = _log_and_slope(load_row(counts, item, lane), pseudo[item])
-            constant, slope = constant + whole, slope + step
-            _add_term(terms, n_items + column[item], 0.0 - whole, 0.0 - step)
-        for item in range(n_items):
-            store(staged, item * LANES, load_row(counts, item, lane) + pseudo[item])
-            if len(implied):
-                at = 2 * LANES * (n_items + column[item])
-                _add_term(terms, item, load(terms, at), load(terms, at + LANES))
-            if not is_observed[item]:
-                each = column[item]
-                whole, step = _log_and_slope(load_row(totals, each, lane), strength[each])
-                _add_term(terms, item, whole, step)
+        constant, slope = _stage(counts, totals, prior, columns, lane, staged)
         for row in range(len(own)):
             share, start, stop = load_row(own, row, lane), indptr[row], indptr[row + 1]
             score, tilt = constant, slope
-            if len(terms):
+            if staged.shape[1] > LANES:
                 for cell in range(np.uint64(start), np.uint64(stop)):
-                    at = 2 * LANES * ids[cell]
-                    score, tilt = score + load(terms, at), tilt + load(terms, at + LANES)
+                    at = ids[cell] * staged.shape[1] + LANES
+                    score, tilt = score + load(staged, at), tilt + load(staged, at + LANES)
             while start < stop:  # logarithms are dear, so a run of factors shares one
                 product = _product(ids, start, min(start + run, stop), staged, pseudo, share)
                 score, start = score + log(product), start + run

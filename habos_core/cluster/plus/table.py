@@ -7,7 +7,13 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from habos_core.cluster.plus.sums import sum_by_item, sum_by_row
+from habos_core.cluster.plus.sums import (
+    Columns,
+    complete_counts,
+    sum_by_column,
+    sum_by_item,
+    sum_by_row,
+)
 from habos_core.encoding.items import Items, Rows, index_type
 from habos_core.runtime.threads import row_slices, stream_from_threads
 
@@ -117,12 +123,15 @@ class EncodedTable:
         return is_wide and len(self.pieces) == 1 and self.weights.sum() < 1e6 * self.weights.min()
 
     @cached_property
-    def _by_column(self) -> Rows:
-        ends = np.cumsum(np.bincount(self.column + 1, minlength=1))
-        return Rows(ends, np.argsort(self.column, kind="stable").astype(np.uint32))
+    def columns(self) -> Columns:
+        stored, implied = np.flatnonzero(~self.is_implied), np.full(self.n_columns, -1)
+        implied[self.column[self.implied]] = self.implied
+        indptr = np.cumsum(np.bincount(self.column[stored] + 1, minlength=self.n_columns + 1))
+        stored = stored[np.argsort(self.column[stored], kind="stable")]
+        return Columns(indptr, stored, implied, self.is_observed)
 
     def column_sums(self, per_item: np.ndarray) -> np.ndarray:
-        return sum_by_row(self._by_column, per_item)
+        return sum_by_column(self.columns, per_item)
 
     def piece_sums(self, piece: slice, rows: Rows, memberships: np.ndarray) -> np.ndarray:
         """What a piece adds to the counts of the stored items and, last, to the sizes."""
@@ -134,11 +143,8 @@ class EncodedTable:
 
         return np.asarray(sum(stream_from_threads(work, self.pieces, "Counting")))
 
-    def counts_from(self, sums: np.ndarray) -> np.ndarray:
-        counts = sums[:-1] * self.is_observed[:, None]
-        if len(self.implied):
-            counts[self.implied] = sums[-1] - self.column_sums(sums[:-1])[self.column[self.implied]]
-        return counts
+    def counts_from(self, sums: np.ndarray, least: float = -np.inf) -> np.ndarray:
+        return complete_counts(self.columns, sums, least)
 
     def counts(self, memberships: np.ndarray) -> np.ndarray:
         """Items by clusters: the weight of the members that hold the category."""
@@ -146,8 +152,10 @@ class EncodedTable:
 
     def relative_to_implied(self, per_item: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A row's sum over all its items is the first, plus the second over its stored items."""
+        if not len(self.implied):
+            return np.zeros(per_item.shape[1]), per_item
         implied = self.column_sums(per_item * self.is_implied[:, None])
-        return implied.sum(axis=0), per_item - implied[self.column]
+        return implied.sum(axis=0), per_item - implied.take(self.column, axis=0)
 
     def row_sums(self, per_item: np.ndarray) -> np.ndarray:
         constant, differences = self.relative_to_implied(per_item)
