@@ -1,11 +1,15 @@
 """Exports of survey tools, made up in each tool's manner, read with no options."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 from reading import answers, applied, cells, prepared, said, saved
+
+from habos_core.schema.options import TableOptions
+from habos_core.schema.prepare import prepare
 
 pytestmark = pytest.mark.usefixtures("folder")
 ROWS, CROPS = 40, ["Beets", "Figs", "Kale", "Okra (red, green)", "Peas, in pods"]
@@ -186,8 +190,9 @@ def test_each_decision_names_a_flag_that_overrides_it():
     assert "Finished" in told.names and told.features["Q4_0"].isna().sum() == (~GROWS[:, 0]).sum()
 
 
-def test_a_second_header_line_that_says_nothing_is_no_respondent():
-    fit = prepared(QUESTIONS.to_csv(index=False).replace("\n", "\nResponse,Response,Response\n", 1))
+@pytest.mark.parametrize("line", ["Response,Response,Response", "----,----,-----"])
+def test_a_second_header_line_that_says_nothing_is_no_respondent(line):
+    fit = prepared(QUESTIONS.to_csv(index=False).replace("\n", f"\n{line}\n", 1))
     assert cells(fit.features) == cells(QUESTIONS) and not fit.schema.questions
 
 
@@ -234,3 +239,17 @@ def test_ordinary_columns_are_no_bookkeeping():
     emails = [f"{row}@example.org" for row in range(ROWS)]
     people = table.drop(columns="timestamp").assign(email=emails, date=TIMES, task_complete=1)
     assert {"status", "language", "task_complete"} < {*prepared(people).names}
+
+
+@pytest.mark.parametrize("tool", ["Qualtrics", "SurveyMonkey"])
+def test_an_export_that_was_saved_again_reads_alike(tool):
+    fit, through_pandas = prepared(EXPORTS[tool]), pd.read_csv(saved(EXPORTS[tool]), dtype=str)
+    for content in (through_pandas, EXPORTS[tool].replace("\n", "\r\r\n")):
+        assert prepared(content).features.equals(fit.features)
+
+
+@pytest.mark.parametrize("tool", EXPORTS)
+def test_header_lines_that_pandas_took_for_rows_are_named(tool):
+    frame = pd.read_csv(saved(EXPORTS[tool]))
+    warned = re.findall(r"the first (\d) row", said(prepare(frame, TableOptions())))
+    assert sum(map(int, warned)) == len(frame) - ROWS

@@ -1,6 +1,7 @@
 """DataFrames, and what their types declare."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,10 @@ from scipy import sparse
 
 from habos_core.encoding.items import category_text
 from habos_core.io.cells import Cells, Declared, as_texts, code_type
+from habos_core.io.header import COLUMNS_TO_JUDGE_BY, further_header_lines
 from habos_core.io.source import Source, column_names
+
+ROWS_TO_JUDGE_BY = 100
 
 
 def read_frame(frame: pd.DataFrame) -> Iterator[Source]:
@@ -19,9 +23,22 @@ def read_frame(frame: pd.DataFrame) -> Iterator[Source]:
     is_item = np.array([_is_sparse_count(kind) for kind in frame.dtypes], bool)
     columns = {names[place]: cells_of(frame.iloc[:, place]) for place in np.flatnonzero(~is_item)}
     source = Source(columns, np.arange(len(frame)) + 1, notes, items=names[is_item].tolist())
+    if any(own.declared == "text" for own in columns.values()):
+        notes += _header_warning(dict(islice(columns.items(), COLUMNS_TO_JUDGE_BY)))
     if source.items:
         source.matrix = sparse.csr_array(frame.loc[:, is_item].sparse.to_coo())
     yield source
+
+
+def _header_warning(columns: dict[str, Cells]) -> list[str]:
+    """pandas takes one line for the header. The others stay, so that labels match the frame."""
+    heads = [own[:ROWS_TO_JUDGE_BY].compact().as_text().fillna("") for own in columns.values()]
+    if lines := further_header_lines([[*columns], *map(list, zip(*heads, strict=True))]):
+        return [
+            f"Warning: the first {lines} row(s) look like lines of a header, but were taken as "
+            "data. Drop them, or pass the file's path in place of the DataFrame."
+        ]
+    return []
 
 
 def _is_sparse_count(kind: object) -> bool:

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import accumulate, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 
 import numpy as np
 
@@ -19,6 +20,8 @@ Header = list[list[str]]
 ROWS_TO_JUDGE_BY, COLUMNS_TO_JUDGE_BY = 2000, 200
 MAX_TITLE_ROWS, MAX_HEADER_LINES, MIN_ROWS_TO_JUDGE = 50, 4, 20
 FILLERS = {"response", "open-ended response"}  # below a question that has no parts
+UNNAMED = re.compile(r"Unnamed: \d+|\.{3}\d+")  # what pandas and R put for a blank name
+RULE = re.compile(r"[-=_]{3,}")  # as database clients draw below the names
 NO_ANSWER = {"", *map(fold, MISSING_MARKERS)}
 
 
@@ -93,6 +96,13 @@ def find_layout(head: list[Row], reading: Reading, known: Header | None = None) 
     )
 
 
+def further_header_lines(rows: list[list[str]]) -> int:
+    """How many of the rows after the first, which holds names, go on naming the columns."""
+    with suppress(InputError):
+        return _Judge([*enumerate(rows)]).header_lines(0, []) - 1
+    return 0
+
+
 def _height(cells: list[str]) -> int:
     return 1 + sum(cell.count("\n") for cell in cells)
 
@@ -107,13 +117,16 @@ def _names_and_questions(header: Header) -> tuple[list[str], list[str]]:
     """A name that spans several columns is joined with the line below, which else asks."""
     lines = [[*map(tidy, cells)] for cells in [*header, []][:2]]
     top, below = zip(*zip_longest(*lines, fillvalue=""), strict=True)
+    top = tuple(
+        "" if part and UNNAMED.fullmatch(own) else own for own, part in zip(top, below, strict=True)
+    )
     last_name: Iterable[str] = accumulate(top, lambda before, own: own or before)
     spans = [last if part else own for own, last, part in zip(top, last_name, below, strict=True)]
     counts = Counter(spans)
     asks_all = all(bool(own) == bool(part) for own, part in zip(top, below, strict=True))
     names, questions = [], []
     for span, written in zip(spans, below, strict=True):
-        part = "" if written.casefold() in FILLERS else written
+        part = "" if written.casefold() in FILLERS or RULE.fullmatch(written) else written
         is_shared = counts[span] > 1 and span and part
         names.append(f"{span}: {part}" if is_shared else span or part)
         questions.append(part if asks_all and not is_shared and part != names[-1] else "")
@@ -187,7 +200,12 @@ class _Judge:
         is_gap[: (top != "").argmax()] = False
         parts = [key for key in below if key]
         needs_top = len(set(parts)) < len(parts) or ((below == "") & (top != "")).any()
-        is_next = self.lines[row + 1] == self.lines[row] + _height(self.rows[row])
+        # A blank line sets a title off, unless one follows every line.
+        blanks = [
+            b - a - _height(self.rows[row + n])
+            for n, (a, b) in enumerate(pairwise(self.lines[row : row + 3]))
+        ]
+        is_next = blanks[0] == 0 or blanks == [1, 1]
         fills_gaps = is_gap.any() and (below[is_gap] != "").mean() > 0.9
         return bool(self.filled[row] > 1 and is_next and fills_gaps and needs_top)
 
@@ -221,8 +239,11 @@ class _Judge:
 
     def _goes_on_naming(self, row: int, start: int) -> bool:
         votes, own = self.votes(row), [key for key in self.keys[row] if key not in NO_ANSWER]
+        if any(map(RULE.fullmatch, own)) and not votes["data"] and not "".join(own).strip("-=_"):
+            return True
         if row == start + 1 and (self._spans(start) or FILLERS.intersection(own)):
-            return 4 * votes["data"] <= votes["names"]
+            options = votes["ticks"] if FILLERS.intersection(own) else 0
+            return 4 * votes["data"] <= votes["names"] + options
         # One who refuses every question gives the same word throughout.
         if 10 * (votes["data"] + votes["ticks"]) > votes["names"] or len(set(own)) <= len(own) / 2:
             return False
