@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: study setup test lint bench lock
+.PHONY: study setup test test-lowest lint bench lock
 
 study: setup
 	"$(BIN)/habos" run
@@ -16,6 +16,13 @@ setup: .venv/installed
 
 test: setup
 	"$(BIN)/pytest" --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# The development tools have no lower bounds, so they are added at their newest.
+test-lowest:
+	uv venv --quiet --clear .venv-lowest
+	uv pip install --quiet --python .venv-lowest --resolution lowest-direct -e ".[famd,stepmix]"
+	uv pip install --quiet --python .venv-lowest -e ".[dev]"
+	PATH="$(CURDIR)/.venv-lowest/bin:$$PATH" pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: setup
 	"$(BIN)/ruff" check .

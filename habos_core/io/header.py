@@ -149,7 +149,7 @@ class _Judge:
             is_filled[row, : len(cells)] = [*map(bool, map(str.strip, cells))]
             self.keys[row, : len(cells)] = [*map(fold, cells[:COLUMNS_TO_JUDGE_BY])]
         self.filled = is_filled.sum(axis=1)
-        self.width = np.count_nonzero(is_filled[len(head) // 2 :].any(axis=0))
+        self.width = int(is_filled[len(head) // 2 :].any(axis=0).sum())
 
     def votes(self, row: int) -> Counter[str]:
         """How many cells look like `data` and like `names`; `words` are names above numbers."""
