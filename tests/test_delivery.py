@@ -51,6 +51,23 @@ def test_no_answer_is_no_cluster(survey, method):
     assert result.summary["rows_without_answers"] == 10
 
 
+def test_an_answer_that_all_gave_alike_places_no_one(survey):
+    survey = survey.assign(c0="I consent")
+    result = cluster_table(survey, columns="c?", max_clusters=4)
+    for labels in (result.labels, result.model.predict(survey)):
+        assert (labels.cluster == -1).tolist() == [True] * 10 + [False] * 140
+    assert cluster_table(survey[["c0"]]).summary["sizes"] == [150]
+
+
+@pytest.mark.filterwarnings("error")
+def test_predict_warns_of_another_unit(survey):
+    survey = survey.assign(metres=np.linspace(1.5, 2, 150))
+    model = cluster_table(survey, columns=["c?", "metres"], k=3, max_clusters=3).model
+    assert (model.predict(survey).cluster >= 0).all()
+    with pytest.warns(UserWarning, match="numbers in 'metres' lie far outside"):
+        model.predict(survey.assign(metres=100 * survey.metres))
+
+
 def test_predict_warns_of_a_file_that_is_coded_otherwise(habos, survey, clustered):
     survey.replace("^v", "w", regex=True).to_csv("new.csv", index=False)
     said = habos("predict", "out/model.json", "new.csv", "--out", "new-labels.csv").stdout

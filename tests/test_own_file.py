@@ -86,6 +86,7 @@ def test_no_clusters_is_said_plainly(habos):
         (["--max-clusters", 3], habos_core.HABOSPlus(max_clusters=3)),
     ],
 )
+@pytest.mark.filterwarnings("ignore:The best k")
 def test_flags_reach_the_estimator(habos, flags, model):
     habos("cluster", bundled_file("zoo"), "--out", "out", "--label", "class", *flags)
     assert (pd.read_csv("out/labels.csv")["cluster"] == model.fit_predict(bundled("zoo")[0])).all()
@@ -98,8 +99,10 @@ def test_scaled_weights_do_not_inflate_k(habos):
     assert "no clusters" in habos(*CLUSTER, "--weight", "people", "--scale-weights").stdout
 
 
-def test_predict_matches_names_values_and_bins(habos, survey):
-    habos(*CLUSTER, "--label", "team")
+@pytest.mark.parametrize("flags", [[], ["--bins", 4]])
+def test_predict_matches_names_values_and_bins(habos, survey, flags):
+    habos(*CLUSTER, "--label", "team", "--max-clusters", 4, *flags)
+    assert bool(json.loads(Path("out/summary.json").read_bytes())["bin_edges"]) == bool(flags)
     tall = survey["height"] > 175
     new = survey[tall].drop(columns="team").iloc[:, ::-1].rename(columns=str.upper)
     new.assign(C2=new["C2"].str.upper()).to_csv("new.tsv", sep="\t", index=False)
@@ -135,24 +138,26 @@ def test_predict_on_baskets(habos):
     assert pd.read_csv("new.csv")["cluster"].tolist() == [fitted[2], fitted[0]] != [0, 0]
 
 
-@pytest.mark.parametrize(
-    ("damage", "cause"),
-    [
-        (lambda text: text[:200], "cut short"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "newer habos"),
-        (lambda text: text.replace('"bias": [', '"bias": [0, '), "number of clusters"),
-        (lambda text: re.sub(r'"bias": \[[^,]*', '"bias": [1e308', text), "less than or equal"),
-        (lambda text: text.replace('"name": "c2"', '"name": "c3"'), "'c3' twice"),
-        (lambda text: text.replace('"kind"', '"role": "kept out", "kind"'), "no columns"),
-        (lambda text: "[]", "not a model"),
-    ],
-)
-def test_a_bad_model_damages_nothing(habos, survey, damage, cause):
+def test_a_bad_model_is_refused_with_its_cause_and_damages_nothing(habos, survey):
     habos(*CLUSTER, "--max-clusters", 3)
-    Path("bad.json").write_text(damage(Path("out/model.json").read_text("utf-8")), "utf-8")
-    before = contents("out")
-    done = habos("predict", "bad.json", "in.csv", "--out", "out/labels.csv", status=2)
-    assert cause in done.stderr and contents("out") == before
+    text, before = Path("out/model.json").read_text("utf-8"), contents("out")
+    for pattern, damage, cause in [
+        ("(?<=.{200}).*", "", "cut short"),
+        ('"version": 2', '"version": 3', "newer habos"),
+        (r'"bias": \[', '"bias": [0, ', "number of clusters"),
+        (r"\[-\d\.\d+", "[1e308", "less than or equal"),
+        ('"name": "c2"', '"name": "c3"', "'c3' twice"),
+        ('"kind"', '"role": "kept out", "kind"', "no columns"),
+        ("^.*", "[]", "not a model"),
+        (r'"sds": \[[^,]*', '"sds": [0', "sds[0]"),
+        (r'"means": \[', '"means": [0, ', "number of clusters"),
+        ('"unit": [^,]*', '"unit": 0', "unit is 0"),
+        ('"column": 8', '"column": 7', "no column of its own"),
+        ('"kind": "measurement"', '"kind": "category"', "which columns are measurements"),
+    ]:
+        Path("bad.json").write_text(re.sub(pattern, damage, text), "utf-8")
+        said = habos("predict", "bad.json", "in.csv", "--out", "out/labels.csv", status=2).stderr
+        assert cause in said and said.count("\n") == 1 and contents("out") == before
 
 
 def test_score(habos):
@@ -167,27 +172,25 @@ def test_score(habos):
     assert "9 labels, but the table has 101" in habos(*arguments, status=2).stderr
 
 
-@pytest.mark.parametrize(
-    ("flags", "cause"),
-    [
+def test_a_mistake_is_one_line_and_leaves_the_earlier_result(habos, survey):
+    habos(*CLUSTER, "--max-clusters", 3)
+    before = contents("out")
+    for flags, cause in [
         (["--label", "nope"], "no column 'nope'"),
         (["--k", 999], "distinct rows"),
+        (["--k", "three"], "k: Input should be a valid integer"),
         (["--threshold", 1], "does not apply"),
         (["--weight", "team"], "line 4"),
         (["--encoding", "klingon"], "klingon"),
         (["--method", "habos", "--absent", "zeros"], "no cell holds 'zeros'"),
-    ],
-)
-def test_a_mistake_is_one_message_and_leaves_the_earlier_result(habos, survey, flags, cause):
-    habos(*CLUSTER, "--max-clusters", 3)
-    before = contents("out")
-    message = habos(*CLUSTER, *flags, status=2).stderr
-    assert message.startswith("habos: error: ") and message.count("\n") == 1 and cause in message
-    assert contents("out") == before
+    ]:
+        said = habos(*CLUSTER, *flags, status=2).stderr
+        assert said.startswith("habos: error: ") and said.count("\n") == 1 and cause in said
+        assert contents("out") == before
 
 
 def test_other_files_are_left_alone_and_a_stale_model_is_not(habos, survey):
-    habos(*CLUSTER)
+    habos(*CLUSTER, "--max-clusters", 3)
     Path("out/notes.txt").write_text("mine")
     habos(*CLUSTER, "--method", "habos")
     assert contents("out")["notes.txt"] == b"mine" and "model.json" not in contents("out")
@@ -196,10 +199,10 @@ def test_other_files_are_left_alone_and_a_stale_model_is_not(habos, survey):
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
 def test_a_full_disk_leaves_the_earlier_result(habos, survey):
-    habos(*CLUSTER)
+    habos(*CLUSTER, "--max-clusters", 3)
     before = contents("out")
     Path(f"out/.{os.getpid()}.report.html").symlink_to("/dev/full")  # the draft of a late file
-    assert "No space left" in habos(*CLUSTER, "--k", 2, status=2).stderr
+    assert "No space left" in habos(*CLUSTER, "--max-clusters", 2, status=2).stderr
     assert contents("out") == before
 
 

@@ -5,11 +5,12 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-from rich.console import Console
-from rich.progress import Progress
+from typing import TYPE_CHECKING
 
 from habos_core.runtime import progress
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 QUIET_SECONDS = 2  # quicker work shows no progress
 BRIEF_SECONDS, SECONDS_BETWEEN_LINES = 0.5, 3
@@ -26,7 +27,7 @@ def say(*lines: str) -> None:
 class _Bar:
     """One bar in a terminal. A log gets a line for each stage, and then one now and again."""
 
-    def __init__(self, display: Progress) -> None:
+    def __init__(self, display: "Progress") -> None:
         self._display, self._task = display, display.add_task("", total=1, visible=False, left="")
         self._start = self._stage_start = self._last_line = 0.0
         self._stage, self._share, self._since = "", 0.0, (0.0, 0.0)
@@ -67,6 +68,9 @@ def _time_left(seconds: float, gained: float, share_done: float) -> str:
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
+    from rich.console import Console
+    from rich.progress import Progress
+
     console = Console(stderr=True)
     display = Progress(
         *Progress.get_default_columns()[:3],

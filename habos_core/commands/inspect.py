@@ -11,6 +11,7 @@ def inspect(context: Context, file: flags.File) -> None:
     from habos_core.segment.overview import overview
     from habos_core.segment.settings import ClusterSettings
 
+    settings = ClusterSettings.of(context.obj)
     with showing_progress():
-        prepared = ClusterSettings.of(context.obj).prepare(file)
-    say(*overview(prepared))
+        prepared = settings.prepare(file)
+    say(*overview(prepared, settings.answered(prepared)))

@@ -5,8 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, PositiveInt, field_validator
 
 from habos_core.errors import InputError
-
-Format = Literal["csv", "xlsx", "parquet", "sav", "dta", "arff", "libsvm", "baskets"]
+from habos_core.io.names import Format
 
 # These two hold for a table that is read whole, and not for one that is streamed.
 MAX_FILE_BYTES = 8_000_000_000

@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from habos_core.schema.schema import TICKS
+
 MAX_CLUSTERS, MAX_COLUMNS, MAX_VALUES = 30, 250, 15
 TRAITS, KEPT_OUT_TRAITS, MIN_LIFT = 5, 2, 1.1
+MIN_KEPT_OUT_STRENGTH = 0.05  # among many such columns, some differ a little by chance
 MISSING, MEASURED = "(missing)", "(measured)"
 AFFIRMATIVE = {"1", "y", "yes", "true", "ticked"}  # of two answers, the one to plot
 TRAIT_KEYS = [
@@ -47,7 +50,8 @@ def view(
     cut_short = set(shown["column"][rank > MAX_VALUES])
     by_cluster: list[list[Record]] = [[] for _ in range(k)]
     for trait in records(traits[["cluster", *TRAIT_KEYS]]):
-        by_cluster[trait.pop("cluster")].append(trait)
+        near = _nearest_wording(trait["mean"], scales.get(trait["column"]))
+        by_cluster[trait.pop("cluster")].append(trait | {"near": near})
     return {
         "k": len(shares),
         "shares": shares[:k],
@@ -58,6 +62,14 @@ def view(
         ],
         "columns_left_out": len(strongest) - len(by_column),
     }
+
+
+def _nearest_wording(mean: float | None, scale: list[tuple[float, str]] | None) -> str | None:
+    """None for a scale in numbers, whose mean speaks for itself."""
+    if mean is None or not scale:
+        return None
+    wording = min(scale, key=lambda level: abs(level[0] - mean))[1]
+    return wording if any(map(str.isalpha, wording)) else None
 
 
 def _strength(lines: pd.DataFrame) -> pd.Series:
@@ -73,9 +85,8 @@ def _strength(lines: pd.DataFrame) -> pd.Series:
 
 def _traits(lines: pd.DataFrame) -> pd.DataFrame:
     """What most sets each cluster apart, a line for a column."""
-    lines = lines[lines["strength"] > 0].sort_values(
-        ["clustered", "strength"], ascending=False, kind="stable"
-    )
+    lines = lines[lines["strength"] > np.where(lines["clustered"], 0, MIN_KEPT_OUT_STRENGTH)]
+    lines = lines.sort_values(["clustered", "strength"], ascending=False, kind="stable")
     lines = lines.drop_duplicates(["cluster", "column"])
     rank = lines.groupby(["cluster", "clustered"]).cumcount()
     return lines[rank < np.where(lines["clustered"], TRAITS, KEPT_OUT_TRAITS)]
@@ -106,4 +117,6 @@ def _column(lines: list[Record], k: int, scale: list[tuple[float, str]] | None) 
         yes = [value for value in answers if len(answers) <= 2 and value.lower() in AFFIRMATIVE]
         plotted = max(yes or answers, key=lambda value: np.ptp(answers[value]["values"]))
         block["axis"] = {"low": 0, "high": 1, "value": plotted}
+        if list(answers) == TICKS:
+            del values[TICKS[0]]
     return block | {"shares": [own | {"value": value} for value, own in values.items()]}

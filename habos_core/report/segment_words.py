@@ -8,20 +8,23 @@ from habos_core.cluster.methods import METHODS
 MAX_CLUSTERS_IN_TERMINAL, TRAITS_IN_TERMINAL = 10, 3
 WIDTH, LONG_TITLE = 100, 50
 BATTERY_ITEM = re.compile(r".{20,}? - (.{3,})|.{20,}\[(.{3,})\]")
+INSTRUCTION = re.compile(r"(?<=\?) [^?\[]*\ball that apply\W*?(?= \[)", re.IGNORECASE)
 Summary = dict[str, Any]
 
 
 def title(column: str, questions: dict[str, str]) -> str:
-    """A column's name with its question. An option's name and question both end with it."""
-    question, (name, _, option) = questions.get(column) or column, column.partition(": ")
+    """A column's name with its question, and in brackets the option of a multi-select."""
+    question, (name, mark, option) = questions.get(column) or column, column.partition(": ")
     if question.startswith(column):
         return question
-    return f"{name if option and question.endswith(option) else column}: {question}"
+    if option and question.endswith(mark + option):
+        return f"{name}: {question.removesuffix(mark + option)} [{option}]"
+    return f"{column}: {question}"
 
 
 def short_title(column: str, questions: dict[str, str], most: int = 160) -> str:
     """Without the stem that the items of a battery share, and cut in the middle if need be."""
-    text = title(column, questions)
+    text = INSTRUCTION.sub("", title(column, questions))
     if len(text) > LONG_TITLE and (item := BATTERY_ITEM.fullmatch(questions.get(column, column))):
         text = f"{column}: " * (column in questions) + (item[1] or item[2])
     return text if len(text) <= most else f"{text[: most // 2 - 2]}...{text[1 - most // 2 :]}"
@@ -80,6 +83,8 @@ def trait_text(trait: dict[str, Any], questions: dict[str, str]) -> str:
     name = short_title(trait["column"], questions, 60)
     if trait["mean"] is None:
         return f"{name} = {trait['value']:.30}"
+    if trait["near"]:
+        return f"{name} = about {trait['near']:.30} ({trait['mean_differs']})"
     return f"{name} = {amount(trait['mean'])} on average ({trait['mean_differs']})"
 
 

@@ -14,8 +14,7 @@ import xlsxwriter
 from habos_core.report import segment_words as words
 from habos_core.runtime import progress
 
-EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_LETTERS = 1_048_576, 16_384, 32_767
-EXCEL_DIGITS = 15
+EXCEL_LETTERS, EXCEL_DIGITS = 32_767, 15
 SUMMARY, SIDE_BY_SIDE = "Summary", "Side by side"
 STYLES: dict[str, dict[str, Any]] = {
     "header": {"bold": True, "bottom": 1, "text_wrap": True, "valign": "bottom"},
@@ -80,6 +79,12 @@ def _summary_rows(summary: dict[str, Any], view: dict[str, Any]) -> Iterator[Row
             (summary["shares"][cluster], "share"),
             text,
         ]
+    if (found := summary["key_questions"]) and found["steps"]:
+        yield []
+        yield _header("", "Key questions", "", "Placed rightly", "Ask these, in this order")
+        for step in found["steps"]:
+            question = words.title(step["column"], summary["questions"])
+            yield [None, None, None, (step["accuracy"], "share"), question]
     lines = ["", words.stability(summary), *summary["notices"], "", *summary["decisions"]]
     yield from ([line] for line in lines)
 

@@ -10,11 +10,15 @@ from habos_core.errors import InputError
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def validated(model: type[Model], values: Any, title: str, also: Sequence[str] = ()) -> Model:
+def validated(
+    model: type[Model], values: Any, title: str, also: Sequence[str] = (), most: int | None = None
+) -> Model:
     try:
         settings, problems = model.model_validate(values), list(also)
     except ValidationError as error:
-        problems = [*map(_describe, error.errors()), *also]
+        problems = [*map(_describe, error.errors()), *also][:most]
+    if len(problems) == 1:
+        raise InputError(f"{title}: {problems[0]}")
     if problems:
         raise InputError(f"{title}:" + "".join(f"\n  {problem}" for problem in problems))
     return settings

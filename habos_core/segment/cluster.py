@@ -16,13 +16,13 @@ from habos_core.io.parquet import parquet_files
 from habos_core.io.read import Input
 from habos_core.report.segment_words import no_answers_note
 from habos_core.segment.clustering import Clustering
+from habos_core.segment.comparisons import agreement
 from habos_core.segment.explain import explain
 from habos_core.segment.folder import MAX_PROFILE_LINES_IN_WORKBOOK, OUTPUTS
 from habos_core.segment.labels_file import assigned_blocks, plain_blocks
 from habos_core.segment.model import Model
 from habos_core.segment.model_file import ModelFile
 from habos_core.segment.original_rows import why_left_out
-from habos_core.segment.score import agreement
 from habos_core.segment.settings import ClusterSettings
 from habos_core.segment.stored_posterior import StoredPosterior
 
@@ -69,7 +69,7 @@ def read_and_cluster(
     settings = ClusterSettings.of(options)
     prepared = settings.prepare(source)
     estimator, weights = settings.estimator(prepared), settings.weights(prepared)
-    unanswered = int((prepared.answers == 0).sum())
+    unanswered = int((~settings.answered(prepared)).sum())
     decisions = [*prepared.notes, *([no_answers_note(unanswered)] if unanswered else [])]
     if on_read:
         on_read(*decisions)
@@ -80,6 +80,8 @@ def read_and_cluster(
     warned = [str(each.message) for each in caught if each.category is UserWarning]
     no_rows = why_left_out(prepared, settings.workbook_rows)
     notices = [no_rows] if no_rows else []
+    if settings.has_model and settings.k and 1 < (best := estimator.scores_.idxmin()) != settings.k:
+        notices.insert(0, f"The best score is that of k = {best}.")
     if len(found.profiles) > MAX_PROFILE_LINES_IN_WORKBOOK:
         notices.append("segments.xlsx shows the most telling columns only. profiles.csv has all.")
     model, blocks = None, partial(plain_blocks, prepared, estimator.labels_)

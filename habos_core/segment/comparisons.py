@@ -10,6 +10,9 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import chdtrc
 
+from habos_core.encoding.items import class_codes
+from habos_core.validity.external import external_indices
+
 # Cochran's rule: the chi-squared law holds if at most a fifth of the expected counts are below 5.
 MIN_EXPECTED, MAX_SMALL_SHARE = 5, 0.2
 
@@ -33,6 +36,14 @@ def compare(
     adjusted = _holm(np.array([record["p_value"] for record in records])).tolist()
     records = [record | {"p_adjusted": p} for record, p in zip(records, adjusted, strict=True)]
     return sorted(records, key=lambda record: -record["effect_size"])
+
+
+def agreement(classes: pd.Series | None, labels: np.ndarray) -> dict[str, float]:
+    """The external indices over the rows that have both a class and a cluster."""
+    if classes is None:
+        return {}
+    codes = np.where(labels >= 0, class_codes(classes), -1)
+    return external_indices(codes, labels) if codes.max() >= 0 else {}
 
 
 def _holm(p_values: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ import pandas as pd
 from habos_core.report.segment_charts import score_curve, split_diagram
 from habos_core.report.segment_view import records, view
 from habos_core.runtime import progress
+from habos_core.schema.names import find_column
 from habos_core.schema.prepare import Prepared
 from habos_core.segment.comparisons import compare
 from habos_core.segment.folder import PAGE_VERSION
@@ -17,7 +18,6 @@ from habos_core.segment.profiles import profiles, scale_points
 from habos_core.segment.sample import Sample
 from habos_core.segment.settings import ClusterSettings
 from habos_core.segment.stability import subsample_stability
-from habos_core.validity.dissimilarity import cvisfd
 
 MAX_LEVELS_IN_DIAGRAM = 12
 
@@ -39,16 +39,18 @@ def explain(
     levels = found.table.assign(stability=by_k.drop(1, errors="ignore")).reset_index(drop=True)
     progress.advance("Explaining the clusters", 0)
     worth, scales = settings.rows_per_weight(weights), _scales(prepared)
+    weight = find_column(settings.weight, prepared.source.columns, "weight")
     profile = profiles(prepared, labels, weights, worth)
     shares = _shares(labels, weights, k)
     levels.loc[levels["chosen"], "smallest_share"] = min(shares)  # the sample may miss a tiny one
     levels = levels.round({name: 6 for name in levels if name != "score"})
-    views = {k: view(profile, shares, scales)}
+    views = {k: view(profile[profile["column"] != weight], shares, scales)}
     for rival in rivals:
         own = found.partitions[rival]
         lines = profiles(prepared, own, sample.weights, worth, sample)
+        lines = lines[lines["column"] != weight]
         views[rival] = view(lines, _shares(own, sample.weights, rival), scales)
-    kept_out = prepared.kept_out.drop(columns=[settings.weight], errors="ignore")
+    kept_out = prepared.kept_out.drop(columns=[weight], errors="ignore")
     summary = {
         "sizes": np.bincount(labels + 1, minlength=k + 1)[1:].tolist(),
         "shares": shares,
@@ -73,6 +75,8 @@ def _scores(estimator: Any, prepared: Prepared, weights: np.ndarray) -> pd.Serie
         return estimator.scores_
     if (k := estimator.n_clusters_) == 1:
         return pd.Series(dtype=float)
+    from habos_core.validity.dissimilarity import cvisfd
+
     table, labels = prepared.features, estimator.labels_
     return pd.Series({k: cvisfd(table, labels, absent=estimator.absent, sample_weight=weights)})
 

@@ -11,7 +11,6 @@ import pandas as pd
 from habos_core.io import files
 from habos_core.io.write_csv import write_csv
 from habos_core.report.segment_page import segment_page
-from habos_core.report.segment_workbook import write_workbook
 from habos_core.segment.model import Model
 from habos_core.segment.names import with_names
 
@@ -59,6 +58,8 @@ def write_folder(
         contents["report.json"] = files.json_text(page, indent=None)
         contents["report.html"] = segment_page(summary, page)
     if page and sheets:
+        from habos_core.report.segment_workbook import write_workbook
+
         sheets = {name: named(name, table) for name, table in sheets.items()}
         if len(sheets.get("Profiles", ())) > MAX_PROFILE_LINES_IN_WORKBOOK:
             del sheets["Profiles"]

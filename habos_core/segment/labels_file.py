@@ -31,6 +31,14 @@ def beside_ours(names: Iterable[str]) -> list[str]:
     return list(free)
 
 
+def is_answered(table: Prepared | Batch) -> np.ndarray:
+    """An answer that all gave alike, as to a consent question, places no one."""
+    columns = dict(table.features.items()) if isinstance(table.features, pd.DataFrame) else {}
+    alike = [own for own in columns.values() if len(getattr(own.dtype, "categories", ())) == 1]
+    idle = sum(own.array.codes >= 0 for own in alike) if len(alike) < len(columns) else 0
+    return np.asarray(table.answers > idle)
+
+
 def labels_table(table: Prepared | Batch, rows: slice, **found: np.ndarray) -> pd.DataFrame:
     cells = (column.array[rows] for _, column in table.identifiers.items())
     identifiers = dict(zip(beside_ours(table.identifiers), cells, strict=True))

@@ -3,11 +3,12 @@
 import os
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from habos_core.io.files import write_text
@@ -17,36 +18,38 @@ from habos_core.io.source import listed
 from habos_core.report.segment_words import no_answers_note, short_title
 from habos_core.runtime import progress
 from habos_core.runtime.validation import validated
-from habos_core.schema.apply import read_batches
-from habos_core.segment.labels_file import assigned_blocks
+from habos_core.schema.apply import Batch, read_batches
+from habos_core.segment.labels_file import assigned_blocks, is_answered
 from habos_core.segment.model_file import ModelFile
 from habos_core.segment.names import Names, renamed, with_names
 
 MUCH_UNKNOWN = 0.1  # of the cells that hold something
+MANY_FAR = 0.25  # of a measurement's numbers, past the bounds that the fit set on outliers
 
 
 class Model:
     """Labels new rows. It comes from `cluster_table` or `load_model`, and holds no training row.
 
-    Attributes
-    ----------
-    n_clusters : int
-    columns : list of str
-        What was clustered.
-    names : list of str or None
-        The clusters' names, once some are given.
+        Attributes
+        ----------
+        n_clusters : int
+        columns : list of str
+            What was clustered.
+        names : list of str or None
+            The clusters' names, once some are given.
 
-    Examples
-    --------
-    >>> import pandas as pd
-    >>> from habos_core import cluster_table
-    >>> pets = pd.DataFrame({"says": ["woof", "meow"] * 20, "eats": ["bones", "fish"] * 20})
-    >>> model = cluster_table(pets).model
-    >>> model
-    A model of 2 cluster(s) in 2 column(s): 'says', 'eats'
-    >>> model.predict(pd.DataFrame({"eats": ["Fish"], "says": ["meow"]}, ["Tom"])).cluster
-    Tom    0
-    Name: cluster, dtype: int64
+        Examples
+        --------
+        >>> import numpy as np
+    import pandas as pd
+        >>> from habos_core import cluster_table
+        >>> pets = pd.DataFrame({"says": ["woof", "meow"] * 20, "eats": ["bones", "fish"] * 20})
+        >>> model = cluster_table(pets).model
+        >>> model
+        A model of 2 cluster(s) in 2 column(s): 'says', 'eats'
+        >>> model.predict(pd.DataFrame({"eats": ["Fish"], "says": ["meow"]}, ["Tom"])).cluster
+        Tom    0
+        Name: cluster, dtype: int64
     """
 
     def __init__(self, stored: ModelFile) -> None:
@@ -129,7 +132,7 @@ class Prediction:
     ) -> None:
         self._model, self._source, self._probabilities = model, source, probabilities
         self._reading = validated(Reading, options, "wrong options")
-        self._unknown: Counter[str] = Counter()
+        self._unknown, self._far, self._measured = Counter[str](), Counter[str](), Counter[str]()
         self._known = self._unanswered = self.rows = 0
         self.notes: list[str] = []
 
@@ -139,23 +142,39 @@ class Prediction:
             self.notes += [note for note in batch.notes if note not in self.notes]
             self._unknown += Counter(batch.unknown)
             self._known += int(batch.answers.sum())
-            self._unanswered += int((batch.answers == 0).sum())
+            is_used = is_answered(batch)
+            self._unanswered += int((~is_used).sum())
             self.rows += len(batch.rows)
-            is_used = batch.answers > 0
+            self._count_far_numbers(batch)
             for block in assigned_blocks(batch, model._posterior, is_used, self._probabilities):
                 yield with_names(block, model.names)
             progress.advance("Labelling", batch.share_done)
         if self._unanswered:
             self.notes.append(no_answers_note(self._unanswered))
 
-    def warnings(self) -> list[str]:
-        if not (unknown := self._unknown.total()):
-            return []
-        questions = self._model._stored.table.questions
-        columns = listed(
-            short_title(name, questions, 60) for name, _ in self._unknown.most_common()
+    def _count_far_numbers(self, batch: Batch) -> None:
+        standardiser = self._model._posterior.standardiser
+        for place, scaling in standardiser.measurements.items() if standardiser else ():
+            cells = batch.features.iloc[:, place].dropna()
+            self._far[cells.name] += int(np.count_nonzero(scaling.apply(cells.to_numpy())[1]))
+            self._measured[cells.name] += len(cells)
+
+    def _listed(self, columns: Iterable[str]) -> str:
+        return listed(
+            short_title(name, self._model._stored.table.questions, 60) for name in columns
         )
-        found = [f"{unknown:,} cell(s) of {columns} hold a category never seen: taken as missing."]
+
+    def warnings(self) -> list[str]:
+        found = []
+        if far := [name for name, n in self._far.items() if n > MANY_FAR * self._measured[name]]:
+            found.append(
+                f"Many numbers in {self._listed(far)} lie far outside the range of the fit. "
+                "Are they in another unit, or codes for no answer? (--missing)"
+            )
+        if not (unknown := self._unknown.total()):
+            return found
+        columns = self._listed(name for name, _ in self._unknown.most_common())
+        found += [f"{unknown:,} cell(s) of {columns} hold a category never seen: taken as missing."]
         if (share := unknown / (unknown + self._known)) >= MUCH_UNKNOWN:
             found.append(
                 f"{share:.0%} of the answers are unknown to the model, so the labels are not to "

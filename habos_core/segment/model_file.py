@@ -40,6 +40,14 @@ class ModelFile(BaseModel):
     def _fits_together(self) -> Self:
         if len(self.table.features) != self.posterior.n_columns:
             raise InputError("its parts disagree on the number of columns")
+        kinds = list(self.table.kinds.values())
+        is_misread = [kinds[own.column] != "measurement" for own in self.posterior.measurements]
+        is_misread += [
+            kind == "measurement" and bool(scores)
+            for kind, scores in zip(kinds, self.posterior.columns, strict=True)
+        ]
+        if any(is_misread):
+            raise InputError("its parts disagree on which columns are measurements")
         if self.names and not len(self.names) == len(set(self.names)) == self.posterior.n_clusters:
             raise InputError("it does not have one name for each cluster")
         return self
@@ -65,7 +73,7 @@ class ModelFile(BaseModel):
                 f"{path} is of format version {version}, from a newer habos. "
                 f"This one reads up to version {VERSION}: upgrade it"
             )
-        return validated(cls, stored, f"{path} is damaged")
+        return validated(cls, stored, f"{path} is damaged", most=1)
 
     def text(self) -> str:
         stored = self.model_dump(mode="json", by_alias=True, exclude_defaults=True)

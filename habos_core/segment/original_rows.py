@@ -5,12 +5,12 @@ import re
 import numpy as np
 import pandas as pd
 
-from habos_core.report.segment_workbook import EXCEL_COLUMNS, EXCEL_ROWS
 from habos_core.schema.prepare import Prepared
 from habos_core.segment.labels_file import beside_ours
 
+EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 # A cell takes about 5 microseconds to write, some 200 times as long as to read from a CSV file.
-MAX_CELLS = 1_000_000
+MAX_CELLS = 2_000_000
 OUR_COLUMNS = ["row", "cluster", "probability"]
 WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,14}", re.ASCII)
 

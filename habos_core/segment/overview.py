@@ -1,31 +1,34 @@
 """A prepared table in words: each column's kind, role and values."""
 
+import numpy as np
 import pandas as pd
 
 from habos_core.io.source import listed
-from habos_core.report.segment_words import amount, no_answers_note
+from habos_core.report.segment_words import no_answers_note
 from habos_core.schema.prepare import Prepared
 from habos_core.schema.schema import Column
 
-MAX_LEVELS, MAX_NAME_WIDTH = 5, 30
+MAX_LEVELS, MAX_NAME_WIDTH, LONG = 5, 30, 60
 
 
-def overview(prepared: Prepared) -> list[str]:
+def overview(prepared: Prepared, answered: np.ndarray) -> list[str]:
     columns, typed = prepared.schema.columns, dict(prepared.kept_out.items())
     if isinstance(prepared.features, pd.DataFrame):
         typed |= dict(prepared.features.items())
     width = min(max((len(column.name) for column in columns), default=0), MAX_NAME_WIDTH)
     pattern = f"{{:{max(width, 6)}}}  {{:11}}  {{:9}}  {{:>7}}  {{}}"
     lines = [pattern.format("column", "kind", "role", "missing", "values")] if columns else []
+    previous = ""
     for column in columns:
-        cells = typed.get(column.name)
+        cells = typed.get(next(iter(column.features), column.name))
         missing = "" if cells is None else f"{cells.isna().mean():.0%}"
         reason = f"({column.reason})" if column.reason else ""
         about = f"{_values(column, cells)} {reason}".lstrip()
-        lines.append(pattern.format(column.name, column.kind, column.role, missing, about).rstrip())
+        shown, previous = "as above" if about == previous and len(about) > LONG else about, about
+        lines.append(pattern.format(column.name, column.kind, column.role, missing, shown).rstrip())
         lines += [f"    {column.question}"] if column.question else []
     lines += ["", *prepared.notes]
-    if unanswered := int((prepared.answers == 0).sum()):
+    if unanswered := int((~answered).sum()):
         lines.append(no_answers_note(unanswered))
     size = f"{len(prepared.rows):,} rows and {len(prepared.names):,} columns"
     return [*lines, "", f"{size} would be clustered."]
@@ -33,8 +36,10 @@ def overview(prepared: Prepared) -> list[str]:
 
 def _values(column: Column, cells: pd.Series | None) -> str:
     if cells is not None and cells.dtype == float:
-        return f"{amount(cells.min())} to {amount(cells.max())}"
-    levels = column.levels if cells is None else list(cells.cat.categories)
+        return f"{cells.min():,.10g} to {cells.max():,.10g}"
+    levels = (
+        column.levels if cells is None or column.kind == "multi" else list(cells.cat.categories)
+    )
     if column.kind == "ordinal" and len(levels) <= 2 * MAX_LEVELS:
         return " < ".join(levels)
     return listed(levels or [], MAX_LEVELS)

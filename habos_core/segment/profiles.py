@@ -116,7 +116,7 @@ class _Members:
                 count += np.bincount(_keys(self.group[rows], codes[rows], width), weights, size)
         else:
             keys, places = np.unique(_keys(self.group, codes, width), return_inverse=True)
-            count = np.bincount(places, self.weights)
+            count = np.bincount(places, self.weights).astype(float)
         (group, code), count = np.divmod(keys[keys >= width], width), count[keys >= width]
         total = np.bincount(code, count, width)[code]
         lines = {"cluster": group - 1, "code": code, "value": values[code], "count": count}

@@ -5,16 +5,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from habos_core.encoding.items import class_codes, to_items
+from habos_core.encoding.items import to_items
 from habos_core.runtime.validation import validated
 from habos_core.schema.options import TableOptions
 from habos_core.schema.prepare import prepare
+from habos_core.segment.comparisons import agreement
 from habos_core.segment.labels_file import read_labels
 from habos_core.validity.counts import Counts
 from habos_core.validity.dissimilarity import cvisfd
-from habos_core.validity.external import external_indices
 from habos_core.validity.internal import INDICES, MAX_CELLS, internal_indices
 
 DIRECTIONS = {"cvisfd": "lower"} | {name: index.direction for name, index in INDICES.items()}
@@ -37,11 +36,3 @@ def score_labels(
         scores |= internal_indices(Counts(items, labels))
     scores |= agreement(prepared.classes, labels)
     return {name: value for name, value in scores.items() if not math.isnan(value)}, notes
-
-
-def agreement(classes: pd.Series | None, labels: np.ndarray) -> dict[str, float]:
-    """The external indices over the rows that have both a class and a cluster."""
-    if classes is None:
-        return {}
-    codes = np.where(labels >= 0, class_codes(classes), -1)
-    return external_indices(codes, labels) if codes.max() >= 0 else {}

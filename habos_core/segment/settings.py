@@ -19,6 +19,7 @@ from habos_core.io.text import fold
 from habos_core.runtime.validation import validated
 from habos_core.schema.options import TableOptions
 from habos_core.schema.prepare import Prepared, prepare
+from habos_core.segment.labels_file import is_answered
 
 PARAMETERS = {
     "k": "n_clusters",
@@ -84,11 +85,15 @@ class ClusterSettings(TableOptions):
             params[name] = _absent(value, prepared.features) if name == "absent" else value
         return type(estimator)(**params)
 
+    def answered(self, prepared: Prepared) -> np.ndarray:
+        """To the other methods a blank is a value, so a column of one answer tells rows apart."""
+        return is_answered(prepared) if self.has_model else prepared.answers > 0
+
     def weights(self, prepared: Prepared) -> np.ndarray:
         """0 for a row with no answer. Without a column of weights they take a byte a row."""
         if prepared.weights is None:
-            return prepared.answers > 0
-        weights = np.where(prepared.answers > 0, prepared.weights, 0.0)
+            return self.answered(prepared)
+        weights = np.where(self.answered(prepared), prepared.weights, 0.0)
         if not weights.any():
             raise InputError(f"every row with an answer has weight 0 in column {self.weight!r}")
         # Sorted, so that the rounding of the mean does not depend on the order of the rows.
