@@ -23,6 +23,7 @@ from habos_core.cluster.plus.small_cluster import find_founders
 from habos_core.cluster.plus.standardise import fit_measurements, with_ratings
 from habos_core.cluster.plus.structure import follows_scale_use, has_groups
 from habos_core.cluster.plus.table import Sample, draw_sample
+from habos_core.encoding.distinct import take
 from habos_core.encoding.inputs import Table, as_table, as_weights
 from habos_core.errors import InputError
 
@@ -217,7 +218,7 @@ class LatentClassClusterer(Clusterer):
         return to_posterior(scores, *scores.winners(), self._standardiser)[0]
 
     def _of_all_rows(self, labels: np.ndarray) -> np.ndarray:
-        return np.append(labels, labels.dtype.type(LEFT_OUT))[self._position].astype(np.int64)
+        return take(np.append(labels, labels.dtype.type(LEFT_OUT)), self._position).astype(np.int64)
 
     def _assign(self, X: Any) -> Assignment:
         self._check_fitted()

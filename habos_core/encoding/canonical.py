@@ -3,7 +3,13 @@
 import numpy as np
 
 from habos_core.encoding.distinct import DistinctRows
-from habos_core.encoding.hashes import add_item_hashes, mix, sort_by_hash, sum_row_hashes
+from habos_core.encoding.hashes import (
+    add_item_hashes,
+    mix,
+    sort_by_hash,
+    sort_in_threads,
+    sum_row_hashes,
+)
 from habos_core.encoding.items import Items
 
 # A table shaped like a chain gains one class a round; past this, text decides.
@@ -54,5 +60,5 @@ def in_canonical_order(rows: DistinctRows) -> DistinctRows:
 
 
 def _count_distinct(hashes: np.ndarray) -> int:
-    rising = np.sort(hashes)
+    sort_in_threads(rising := hashes.copy())
     return len(rising) - int(np.count_nonzero(rising[1:] == rising[:-1]))

@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from habos_core.encoding.hashes import add_item_hashes, mix, sort_by_hash
-from habos_core.encoding.items import Items, index_type
+from habos_core.encoding.items import ROWS_PER_PIECE, STAGE, Items, index_type
 from habos_core.runtime.kernel import inlined, kernel
+from habos_core.runtime.threads import map_in_threads, row_slices
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,26 @@ class DistinctRows:
         return type(self)(self.items.take(order), self.weights[order], moved(self.position, order))
 
 
+def take(values: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """`values[places]`, on all threads."""
+    taken = np.empty((len(places), *values.shape[1:]), values.dtype)
+
+    def work(piece: slice) -> None:
+        values.take(places[piece], axis=0, out=taken[piece], mode="wrap")
+
+    map_in_threads(work, row_slices(len(places), ROWS_PER_PIECE), STAGE)
+    return taken
+
+
 def moved(position: np.ndarray, order: np.ndarray) -> np.ndarray:
     """Where the rows at these positions stand once they are put in this order."""
     new_position = np.empty_like(order)
-    new_position[order] = np.arange(len(order), dtype=order.dtype)
-    return new_position[position]
+
+    def invert(piece: slice) -> None:
+        new_position[order[piece]] = np.arange(piece.start, piece.stop, dtype=order.dtype)
+
+    map_in_threads(invert, row_slices(len(order), ROWS_PER_PIECE), STAGE)
+    return take(new_position, position)
 
 
 def collapse(items: Items, weights: np.ndarray, keys: np.ndarray | None = None) -> DistinctRows:
@@ -37,7 +53,7 @@ def collapse(items: Items, weights: np.ndarray, keys: np.ndarray | None = None) 
     is_first = first_copy == np.arange(items.n_rows, dtype=first_copy.dtype)
     if is_first.all():
         return DistinctRows(items, weights, first_copy)
-    position = np.cumsum(is_first, dtype=first_copy.dtype)[first_copy] - 1
+    position = take(np.cumsum(is_first, dtype=first_copy.dtype) - 1, first_copy)
     del first_copy
     weights = sum_by_group(position, weights, is_first.sum())
     return DistinctRows(
@@ -56,8 +72,10 @@ def _first_copies(items: Items, keys: np.ndarray | None) -> np.ndarray:
 
 def sum_by_group(groups: np.ndarray, weights: np.ndarray, n_groups: int) -> np.ndarray:
     """Correctly rounded sums, which therefore do not depend on the order of the rows."""
-    totals = np.bincount(groups, weights, n_groups).astype(float)
-    if totals.max(initial=0) < 2**53 and (weights == np.rint(weights)).all():
+    totals = np.zeros(n_groups)
+    np.add.at(totals, groups, weights)  # bincount would first copy `groups` to a wider type
+    pieces = (weights[piece] for piece in row_slices(len(weights), ROWS_PER_PIECE))
+    if totals.max(initial=0) < 2**53 and all((own == np.rint(own)).all() for own in pieces):
         return totals
     counts = np.bincount(groups, minlength=n_groups)
     ends = np.cumsum(counts)

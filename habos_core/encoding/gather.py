@@ -3,8 +3,11 @@
 import numpy as np
 
 from habos_core.encoding.items import CELLS_PER_PIECE, STAGE, Items, Rows, id_type, index_type
+from habos_core.runtime.blocks import prefetch
 from habos_core.runtime.kernel import kernel
 from habos_core.runtime.threads import map_in_threads, row_slices
+
+ROWS_AHEAD = 16
 
 
 def gather(items: Items, rows: np.ndarray | None, new_id: np.ndarray) -> Rows:
@@ -16,7 +19,7 @@ def gather(items: Items, rows: np.ndarray | None, new_id: np.ndarray) -> Rows:
 
     def source(piece: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         own = np.arange(piece.start, piece.stop) if rows is None else rows[piece].astype(np.int64)
-        return items.indptr[own], items.indptr[own + 1], items.ids
+        return items.indptr.take(own), items.indptr[1:].take(own), items.ids
 
     def measure(piece: slice) -> None:
         starts, stops, ids = source(piece)
@@ -50,7 +53,11 @@ def _copy(
 ) -> None:
     filled = np.uint64(0)
     for row in range(len(starts)):
+        ahead = min(row + ROWS_AHEAD, len(starts) - 1)
+        prefetch(ids, starts[ahead])
+        prefetch(ids, stops[ahead] - 1)
         for cell in range(np.uint64(starts[row]), np.uint64(stops[row])):
-            if new_id[ids[cell]] >= 0:
-                copies[filled] = new_id[ids[cell]]
+            item = new_id[ids[cell]]
+            if item >= 0:
+                copies[filled] = item
                 filled += np.uint64(1)

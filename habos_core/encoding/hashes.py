@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from habos_core.encoding.items import STAGE, Items, Rows, index_type
+from habos_core.encoding.items import ROWS_PER_PIECE, STAGE, Items, Rows, index_type
 from habos_core.runtime.kernel import kernel
 from habos_core.runtime.threads import map_in_threads, row_slices, stream_from_threads
 
@@ -38,16 +38,30 @@ def sort_by_hash(hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """
     n = len(hashes)
     low = np.uint64((1 << n.bit_length()) - 1)
-    keys, pieces = np.arange(n, dtype=np.uint64), row_slices(n, 50_000)
-    for piece in pieces:
-        keys[piece] |= hashes[piece] & ~low
-    keys.sort()
-    order, follows = np.empty(n, index_type(n)), np.zeros(n, bool)
-    for piece in pieces:
+    keys, pieces = np.empty(n, np.uint64), row_slices(n, ROWS_PER_PIECE)
+
+    def pack(piece: slice) -> None:
+        keys[piece] = hashes[piece] & ~low | np.arange(piece.start, piece.stop, dtype=np.uint64)
+
+    def unpack(piece: slice) -> None:
         order[piece] = keys[piece] & low
         later = keys[1:][piece]
         follows[1:][piece] = (later ^ keys[piece][: len(later)]) <= low
+
+    map_in_threads(pack, pieces, STAGE)
+    sort_in_threads(keys)
+    order, follows = np.empty(n, index_type(n)), np.zeros(n, bool)
+    map_in_threads(unpack, pieces, STAGE)
     return order, follows
+
+
+def sort_in_threads(keys: np.ndarray) -> None:
+    """In place: parted at the median, and then each half on a thread."""
+    parts = [keys]
+    if (half := len(keys) // 2) > ROWS_PER_PIECE:
+        keys.partition(half)
+        parts = [keys[:half], keys[half:]]
+    map_in_threads(np.ndarray.sort, parts, STAGE)
 
 
 @kernel

@@ -13,7 +13,7 @@ from habos_core.encoding.inputs import Table
 from habos_core.errors import InputError
 from habos_core.runtime.threads import map_in_threads, row_slices, stream_from_threads
 
-CELLS_PER_PIECE = 1_000_000
+CELLS_PER_PIECE, ROWS_PER_PIECE = 1_000_000, 50_000
 # Smaller tables all use one type for their ids, so that kernels compile once for them.
 MIN_CELLS_TO_NARROW = 4_000_000
 STAGE = "Encoding the rows"
@@ -193,7 +193,7 @@ def _from_frame(frame: pd.DataFrame) -> Items:
             own.take(column.codes[piece], out=cells, mode="wrap")
         ids[piece] = by_column.T
 
-    map_in_threads(fill, row_slices(rows, 50_000), STAGE)
+    map_in_threads(fill, row_slices(rows, ROWS_PER_PIECE), STAGE)
     indptr = np.arange(rows + 1, dtype=index_type(ids.size)) * width
     names = np.array([name for column in columns for name in column.names], object)
     return Items(indptr, ids.ravel(), np.repeat(np.arange(width), widths), names, width, False)

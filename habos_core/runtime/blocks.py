@@ -81,6 +81,17 @@ def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
 
 
+@intrinsic
+def prefetch(_context: Any, array: Any, _offset: Any) -> Any:
+    """Starts to bring an element into the cache. An offset past the array's end is harmless."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, INDEX(0), INDEX(3), INDEX(1))
+
+    return types.void(array, types.int64), emit
+
+
 def _within_row(context: Any, builder: Any, signature: Any, args: Any) -> tuple[Any, Any]:
     """The address of a block in a matrix, and which of its lanes lie within the row."""
     matrix, row, first = args[:3]

@@ -13,7 +13,7 @@ from habos_core.cluster.plus.normal import Standardiser
 from habos_core.cluster.plus.standardise import row_hashes, to_numbers
 from habos_core.cluster.plus.table import EncodedTable, Numbers
 from habos_core.encoding.canonical import order_by_hash, structure_hashes
-from habos_core.encoding.distinct import collapse, moved
+from habos_core.encoding.distinct import collapse, moved, take
 from habos_core.encoding.hashes import mix
 from habos_core.encoding.inputs import Table, as_weights
 from habos_core.encoding.items import Items, binary_matrix, to_items
@@ -53,7 +53,7 @@ def encode_table(
         row_kind[position] += keys  # once for each distinct row
     order, item_order = _canonical_orders(items, row_kind, is_implied)
     del row_kind
-    weights, position = weights[order], moved(position, order)
+    weights, position = take(weights, order), moved(position, order)
     items = items.take(order, item_order)
     if not is_counted.all():
         counted, position = position, np.full(len(is_counted), LEFT_OUT, position.dtype)

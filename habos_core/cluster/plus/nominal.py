@@ -103,10 +103,10 @@ def _evidence(
     """Columns by strengths. Counts up to `negligible` times their pseudo count are skipped."""
     strengths, totals = np.ascontiguousarray(strengths), table.column_sums(counts)
     gained, lost = np.zeros((2, *strengths.shape))
-    scratch = [empty_blocks(1, array.shape[1], float)[0] for array in (counts, strengths)]
-    _add_log_rising(counts, table.shares, table.column, strengths, negligible, *scratch, gained)
+    own, priors = (empty_blocks(1, array.shape[1], float)[0] for array in (counts, strengths))
+    _add_log_rising(counts, table.shares, table.column, strengths, negligible, own, priors, gained)
     whole, columns = np.ones(table.n_columns), np.arange(table.n_columns)
-    _add_log_rising(totals, whole, columns, strengths, negligible, *scratch, lost)
+    _add_log_rising(totals, whole, columns, strengths, negligible, own, priors, lost)
     return gained - lost
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from habos_core.cluster.plus.columns import blanked
 from habos_core.cluster.plus.normal import Normal, Standardiser
@@ -79,6 +79,13 @@ class Posterior:
         odds /= total[:, None]
         return self.label[winner], odds[:, np.argsort(self.label)], best + np.log(total)
 
+    @cached_property
+    def _places(self) -> dict[tuple[int, str], int]:
+        return {item: place for place, item in enumerate(_pairs(self.column, self.name))}
+
     def _find(self, column: np.ndarray, name: np.ndarray) -> np.ndarray:
-        known = pd.MultiIndex.from_arrays([self.column, self.name])
-        return known.get_indexer(pd.MultiIndex.from_arrays([column, name]))
+        return np.array([self._places.get(item, -1) for item in _pairs(column, name)], int)
+
+
+def _pairs(column: np.ndarray, name: np.ndarray) -> Iterator[tuple[int, str]]:
+    return zip(column.tolist(), name.tolist(), strict=True)

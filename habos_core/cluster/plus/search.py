@@ -58,7 +58,8 @@ class Search:
 
     def fits(self) -> list[FitAtK]:
         """At k = 1 to `top`."""
-        return [self.fit_at(k) for k in range(self.top, 0, -1)][::-1]
+        self.fit_at(min(2, self.top))  # makes all fits above it too, on every thread
+        return [self.fit_at(k) for k in range(1, self.top + 1)]
 
     @staticmethod
     def _is_correlated(table: EncodedTable) -> bool:

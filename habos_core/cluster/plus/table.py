@@ -207,12 +207,12 @@ def draw_sample(table: EncodedTable, size: int) -> Sample:
         # A symmetric table is in text order, where even steps would invent a pattern.
         order = np.arange(len(table), dtype=index_type(len(table)))
         np.random.default_rng(0).shuffle(order)
-        reached = weights[order]
-        reached /= step
-        np.cumsum(np.minimum(reached, 1, out=reached), out=reached)
-        reached += 0.5
-        np.floor(reached, out=reached)
-        rows = np.sort(order[np.r_[reached[0] > 0, reached[1:] > reached[:-1]]])
+        chosen, reached = [], 0.0
+        for piece in row_slices(len(table), ROWS_PER_PIECE):  # so that no array is whole
+            steps = np.cumsum(np.r_[reached, np.minimum(weights.take(order[piece]) / step, 1)])
+            chosen.append(order[piece][np.diff(np.floor(steps + 0.5)) > 0])
+            reached = steps[-1]
+        rows = np.sort(np.concatenate(chosen))
         weights = np.maximum(weights[rows], step) / max(step, 1)
     sample, held = table.take(rows, weights)
     return Sample(sample, rows, held)
