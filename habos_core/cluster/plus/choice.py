@@ -9,30 +9,24 @@ from habos_core.cluster.plus.search import FitAtK, Search
 from habos_core.cluster.plus.structure import are_all_apart, has_structure
 
 # The gain is divided by k to this power, so each further cluster must earn a share of it.
-PENALTY_OF_K = 0.3
-# It is also multiplied by exp(-weight * the memberships' mean entropy), as slices have blurred
-# borders. So have true clusters in a table with little to gain: there the weight is gain squared.
-MAX_PENALTY_OF_DOUBT = 2.0
-# Clusters that have this share of the highest gain, and gaps between all of them, are no slices.
-NEAR_PEAK = 0.95
+# Clusters with gaps between them are no slices, and pay half.
+PENALTY_OF_K = 0.25
+# It is also divided by exp(this * the memberships' mean entropy): slices have blurred borders.
+PENALTY_OF_DOUBT = 2.5
+# Columns that share much less than one nat a row hold no correlation to slice, and even true
+# clusters blur there. So both penalties fade, as this power of the highest gain.
+FADING = 3
 
 
 def score_levels(search: Search) -> pd.Series:
     """Minus the evidence gained per row over one cluster, divided by the penalty of k."""
     fits, weights = search.fits(), search.sample.table.weights
-    ks, gains = (
-        np.arange(1, len(fits) + 1),
-        np.array([fit.evidence for fit in fits]) / weights.sum(),
-    )
+    ks = np.arange(1, len(fits) + 1)
+    gains = np.array([fit.evidence for fit in fits]) / weights.sum()
     doubt = np.array([weights @ entr(fit.memberships).sum(axis=1) for fit in fits]) / weights.sum()
-    weight = min(gains.max() ** 2, MAX_PENALTY_OF_DOUBT)
-    penalty = (ks / 2) ** PENALTY_OF_K * np.exp(weight * doubt)
-    peak, best = gains.argmax() + 1, (gains / penalty).argmax() + 1
-    if peak < len(ks) - 1:  # otherwise the evidence has not been seen to turn
-        for k in range(peak, best, -1):
-            if gains[k - 1] >= NEAR_PEAK * gains.max() and are_all_apart(search, k):
-                penalty[k - 1] = 1
-                break
+    is_apart = np.array([gains[k - 1] > 0 and are_all_apart(search, k) for k in ks])
+    log_penalty = PENALTY_OF_K / (1 + is_apart) * np.log(ks) + PENALTY_OF_DOUBT * doubt
+    penalty = np.exp(min(gains.max(), 1) ** FADING * log_penalty)
     scores = 0.0 - gains / penalty
     if scores.min() < 0 and not has_structure(search, int(scores.argmin()) + 1):
         scores = np.abs(scores)

@@ -92,7 +92,8 @@ def sample_scores(search: Search, k: int) -> tuple[Scores, bool]:
     """The fit at k on the sample, and whether it beats one cluster."""
     fit, table = search.fit_at(k), search.sample.table
     scores, has_structure = Scores.of(fit.mixture), fit.evidence > 0
-    if not has_structure and len(np.unique(scores.winners()[0])) < k:
+    fewest = 2 if table.numbers.width else 1
+    if not has_structure and np.bincount(scores.winners()[0], minlength=k).min() < fewest:
         # With nothing to find, EM fades into one cluster. The plain cut is more use.
         weakest = Prior.of(table, np.ones(table.n_columns), table.weights.sum())
         scores = Scores.of(m_step(table, search.tree_cut(k), prior=weakest))

@@ -7,7 +7,7 @@ Each cluster has its own means and variances. The correlations come from a few c
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -18,8 +18,12 @@ from habos_core.runtime.kernel import inlined, kernel
 from habos_core.runtime.threads import stream_from_threads
 
 MAX_FACTORS = LANES
-# A cluster's variance is mixed with this many rows' worth of the pooled one.
-POOLED_ROWS = 5.0
+# A cluster's variance is mixed with at least this many rows' worth of the pooled one.
+MIN_POOLED_ROWS = 5.0
+# In setting a prior, clusters well past this size have an equal say: a small far one must count.
+FULL_SAY_ROWS = 10.0
+# Rescaled ratings still come in lumps. With this floor, parting two lumps gains less than it costs.
+MIN_RATING_VARIANCE = 0.4
 MIN_UNIQUE_SHARE = 0.005  # of a column's variance inside a cluster, which no factor explains
 COLD_POWER_STEPS = 4
 NEGLIGIBLE_MEMBERSHIP = 1e-4
@@ -37,38 +41,41 @@ class Measurements:
 
     @classmethod
     def m_step(cls, table: EncodedTable, memberships: np.ndarray, before: Self | None) -> Self:
-        """A column's means are shrunk to 0 as far as their spread, by moments, asks."""
         numbers, k = table.numbers, memberships[:1].shape[1]
-        shape = (3, k, numbers.width)
-        sizes, sums, squares = _over_pieces(table, memberships, _add_moments, shape)
-        rows = sizes.sum(axis=0)
-        between = (sums**2 / np.maximum(sizes, 1e-300)).sum(axis=0)
-        within = (np.maximum(squares.sum(axis=0) - between, 0) + 1) / (rows + 1) + numbers.floors
-        mean_rows = np.maximum(rows / np.maximum(between / within - (k - 1), 1), 1e-3)
-        means = sums / (sizes + mean_rows)
-        scatter = np.maximum(squares - means * (2 * sums - sizes * means), 0)
-        pooled = (scatter.sum(axis=0) + 1) / (rows + 1)
-        variance_rows = np.where(numbers.is_rating, 1e6 * (rows + 1), POOLED_ROWS)
-        variances = (scatter + variance_rows * pooled) / (sizes + variance_rows) + numbers.floors
-        # With these, the scatter of the residuals is their correlation matrix, shrunk towards 0.
-        scales = numbers.is_correlated / np.sqrt(
-            variances * (rows + numbers.is_correlated.sum() + 1)
+        moments = _over_pieces(table, memberships, _add_moments, (3, k, numbers.width))
+        sizes, sums, squares = moments
+        rows, averages = sizes.sum(axis=0), sums / np.maximum(sizes, 1e-300)
+        scatter = np.maximum(squares - sums * averages, 0)
+        pooled = (scatter.sum(axis=0) + 1) / np.maximum(rows + 1 - np.minimum(sizes, 1).sum(0), 1)
+        pooled = np.maximum(pooled, MIN_RATING_VARIANCE * numbers.is_rating)
+        usual = pooled + numbers.floors
+        excess = (scatter / np.maximum(sizes - 1, 1) - pooled) / usual
+        variance_rows = np.maximum(_prior_rows(sizes, excess**2 / 2), MIN_POOLED_ROWS)
+        variance_rows[numbers.is_rating] = 1e6 * (1 + rows.max())
+        variances = (scatter + variance_rows * pooled) / (np.maximum(sizes - 1, 0) + variance_rows)
+        variances += numbers.floors
+        factors = _Factors.fit(table, memberships, averages, variances, scatter, rows, before)
+        mean_rows = _prior_rows(sizes, averages**2 / (usual * factors.unique))
+        means, sds = sums / (sizes + mean_rows), np.sqrt(variances * factors.unique)
+        occam = (
+            np.log1p(sizes / mean_rows)
+            + mean_rows * means**2 / (usual * factors.unique)
+            + np.log1p(sizes / variance_rows)
+            + variance_rows * (usual / variances - 1 - np.log(usual / variances))
         )
-        trace = float((scatter * scales**2).sum())
-        loadings, axes = _factors(table, memberships, means, scales, trace, before)
-        explained = (loadings**2).sum(axis=1)
-        loadings /= np.sqrt(np.maximum(explained / (1 - MIN_UNIQUE_SHARE), 1))[:, None]
-        unique = 1 - (loadings**2).sum(axis=1)[:, None]
-        sds = np.ascontiguousarray(np.sqrt(variances.T * unique))
         heights = -np.log(sds * math.sqrt(2 * math.pi))
+        by_cluster = (
+            means,
+            sds,
+            heights,
+            variances,
+            1 / (sizes + mean_rows),
+            1 / (sizes + variance_rows),
+        )
+        means, sds, heights, *rest = (np.ascontiguousarray(each.T) for each in by_cluster)
+        normal = Normal(means, sds, heights, factors.loadings)
         return cls(
-            table,
-            Normal(means.T.copy(), sds, heights, np.ascontiguousarray(loadings / np.sqrt(unique))),
-            variances.T.copy(),
-            (1 / (sizes + mean_rows)).T.copy(),
-            (1 / (sizes + variance_rows)).T.copy(),
-            axes,
-            float((np.log1p(sizes / mean_rows) + np.log1p(sizes / variance_rows)).sum() / 2),
+            table, normal, *rest, factors.axes, float(occam.sum() / 2 + factors.occam_factor)
         )
 
     def add_leave_one_out(self, piece: slice, own: np.ndarray, scores: np.ndarray) -> None:
@@ -90,7 +97,7 @@ class Measurements:
         )
 
     def log_evidence(self, memberships: np.ndarray) -> float:
-        """Laplace's approximation. The correlations cost the same at every k."""
+        """Laplace's approximation."""
         density = np.zeros_like(memberships)
         self.add_leave_one_out(slice(None), np.zeros_like(memberships), density)
         fit = self.table.weights @ np.einsum("ij,ij->i", memberships, density)
@@ -108,19 +115,62 @@ class Measurements:
         )
 
 
-def _factors(
+def _prior_rows(sizes: np.ndarray, squares: np.ndarray) -> np.ndarray:
+    """How many rows a column's prior is worth: one over its variance, by moments.
+
+    `squares` (clusters by columns) are deviations that chance alone would make 1 / size.
+    """
+    say = sizes**2 / (sizes + FULL_SAY_ROWS) ** 2 + 1e-300
+    beyond_chance = squares - (1 - 1 / len(sizes)) / np.maximum(sizes, 1e-9)
+    variance = np.average(beyond_chance, axis=0, weights=say)
+    return np.asarray(1 / np.maximum(variance, 1 / (1 + sizes.sum(axis=0))))
+
+
+class _Factors(NamedTuple):
+    loadings: np.ndarray  # as in `Normal`
+    unique: np.ndarray  # the share of each column's variance that the factors leave
+    axes: np.ndarray
+    occam_factor: float
+
+    @classmethod
+    def fit(
+        cls,
+        table: EncodedTable,
+        memberships: np.ndarray,
+        means: np.ndarray,
+        variances: np.ndarray,
+        scatter: np.ndarray,
+        rows: np.ndarray,
+        before: Measurements | None,
+    ) -> Self:
+        """From the residuals' correlations, shrunk by rows / (rows + columns)."""
+        is_correlated = table.numbers.is_correlated
+        width, n = int(is_correlated.sum()), rows.max() + 1
+        if width < 2:
+            nothing = np.zeros((len(rows), 0))
+            return cls(nothing, np.ones(len(rows)), nothing, 0.0)
+        scales = is_correlated / np.sqrt(variances * (rows + 1))
+        axes, values = _leading_axes(table, memberships, means, scales, before)
+        # Chance alone spreads eigenvalues up to this multiple of their mean (Marchenko and Pastur).
+        edge = (1 + math.sqrt(width / n)) ** 2
+        rest = max((scatter * scales**2).sum() - values.sum(), 0) / max(width - len(values), 1)
+        loadings = axes * np.sqrt(np.maximum(values - rest * edge, 0) * n / (n + width))
+        loadings /= np.sqrt(np.maximum((loadings**2).sum(1) / (1 - MIN_UNIQUE_SHARE), 1))[:, None]
+        unique = 1 - (loadings**2).sum(axis=1)
+        occam = (width - 1) / 2 * np.log1p(n / width * np.maximum(values - edge, 0)).sum()
+        return cls(np.ascontiguousarray(loadings / np.sqrt(unique)[:, None]), unique, axes, occam)
+
+
+def _leading_axes(
     table: EncodedTable,
     memberships: np.ndarray,
     means: np.ndarray,
     scales: np.ndarray,
-    trace: float,
     before: Measurements | None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Loadings and axes of the residuals' scatter, by Nyström steps of subspace iteration."""
+    """Eigenvectors and values of the residuals' scatter, by Nyström steps of subspace iteration."""
     is_correlated = table.numbers.is_correlated
     width, correlated = len(is_correlated), int(is_correlated.sum())
-    if correlated < 2:
-        return np.zeros((width, 0)), np.zeros((width, 0))
     count = min(correlated, MAX_FACTORS)
     if before:
         axes = before.axes
@@ -133,8 +183,7 @@ def _factors(
         image += 1e-9 * axes  # keeps the rank
         values, rotation = np.linalg.eigh(axes.T @ image)
         axes, roots, _ = np.linalg.svd(image @ rotation / np.sqrt(values), full_matrices=False)
-    rest = max(trace - (roots**2).sum(), 0) / max(correlated - count, 1)
-    return axes * np.sqrt(np.maximum(roots**2 - rest, 0)), axes
+    return axes, roots**2
 
 
 def _over_pieces(

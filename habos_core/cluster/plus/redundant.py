@@ -52,7 +52,10 @@ def describe_redundant(stand_ins: dict[int, int], names: Sequence[object]) -> st
     for gone, kept in stand_ins.items():
         families.setdefault(kept, []).append(repr(names[gone]))
     listed = (f"{names[kept]!r} stands for {', '.join(rest)}" for kept, rest in families.items())
-    return f"Columns that determine one another count once: {'; '.join(listed)}"
+    return (
+        f"Columns that determine one another count once: {'; '.join(listed)}. "
+        "To keep another in its place, leave the first out (--ignore)"
+    )
 
 
 def _determined_by(codes: np.ndarray, fine: int, shares: np.ndarray) -> list[int]:

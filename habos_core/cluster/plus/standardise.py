@@ -71,7 +71,7 @@ def to_numbers(values: np.ndarray, weights: np.ndarray, standardiser: Standardis
     first = slice(ROWS_FOR_TIES)
     lost = np.array([_variance_in_ties(column, weights[first]) for column in values[first].T])
     is_rating = np.arange(len(lost)) >= len(standardiser.measurements)
-    return Numbers(values, MIN_VARIANCE + lost, is_rating, ~is_rating)
+    return Numbers(values, MIN_VARIANCE + lost * ~is_rating, is_rating, ~is_rating)
 
 
 def _variance_in_ties(values: np.ndarray, weights: np.ndarray) -> float:

@@ -10,14 +10,16 @@ COMPONENTS = 24
 SPARE_COMPONENTS = 8
 POWER_STEPS = 8
 MIN_SPHERED = 1e-3  # of the largest variance: what is smaller is rounding, and stays small
+MIN_HOLDERS = 5  # a rarer category weighs no more than one that so many rows hold
 WIDE = 2 * LANES  # the lanes of a block of single floats
 
 
-def principal_components(table: EncodedTable) -> np.ndarray:
+def principal_components(table: EncodedTable, by_rarity: bool = False) -> np.ndarray:
     """Rows on the leading axes of the one-hot table and the numbers, by subspace iteration.
 
     A missing cell sits at its column's mean, and an ordinal column is stretched along its scale.
     Each axis is shrunk by how little it stands out from the first one left out: the noise.
+    `by_rarity` divides a nominal category by the root of its share, as in correspondence analysis.
     """
     shares, observed, levels = table.shares[:, None], table.is_observed[:, None], table.levels
     numbers, n_items = np.nan_to_num(table.numbers.values).astype(float), len(shares)
@@ -25,7 +27,13 @@ def principal_components(table: EncodedTable) -> np.ndarray:
     scale = levels.scores - levels.sums(levels.scores)[levels.column] / counts
     scale *= np.sqrt((np.sqrt(counts) - 1) / levels.sums(scale**2 + 1e-300)[levels.column])
 
+    rarity = np.ones_like(shares)
+    if by_rarity:
+        rarity /= np.sqrt(2 * np.maximum(shares, MIN_HOLDERS / table.weights.sum()))
+        rarity[levels.items] = 1
+
     def stretched(per_item: np.ndarray) -> np.ndarray:
+        per_item *= rarity
         along = levels.sums(scale[:, None] * per_item[levels.items])
         per_item[levels.items] += scale[:, None] * along[levels.column]
         return per_item

@@ -23,14 +23,26 @@ WINDOW_WIDTH = 1 / 3
 RIDGE = 0.1
 BINS = 5
 
+Side = tuple[np.ndarray, np.ndarray]  # a cluster's points, and their weights
+
 
 def has_groups(search: Search, k: int) -> bool:
-    """Whether gaps part some of the k clusters from all the others."""
-    return _falls_apart(_gaps(search.points, search, k))
+    """Whether gaps part some clusters from all the others, at k or below.
+
+    At one k alone, a diffuse cluster can bridge every gap.
+    """
+    return any(_falls_apart(_sides(search.points, search, each)) for each in range(2, k + 1))
 
 
 def are_all_apart(search: Search, k: int) -> bool:
-    return bool((_gaps(search.points, search, k) | np.eye(k, dtype=bool)).all())
+    """Whether a gap parts each cluster from its nearest neighbour."""
+    if len(sides := _sides(search.points, search, k)) < k:
+        return False
+    centres = np.array([np.average(points, axis=0, weights=weights) for points, weights in sides])
+    distances = np.linalg.norm(centres[:, None] - centres, axis=2) + np.diag(np.full(k, np.inf))
+    nearest = distances.argmin(axis=1)
+    closest_first = np.argsort(distances.min(axis=1), kind="stable")
+    return all(_has_gap(sides[one], sides[nearest[one]]) for one in closest_first)
 
 
 def has_structure(search: Search, k: int) -> bool:
@@ -43,12 +55,12 @@ def has_structure(search: Search, k: int) -> bool:
         return True
     binned = _binned(table)
     whole = np.ones((len(table), 1))
-    hurdle = log_evidence(binned, whole, m_step(binned, whole)) + null_gain(binned.n_columns)
+    hurdle = log_evidence(binned, whole, m_step(binned, whole)) + null_gain(binned)
     for memberships in (search.fit_at(k).memberships.copy(), search.tree_cut(2)):
         mixture = run_em(binned, memberships)
         if log_evidence(binned, memberships, mixture) > hurdle:
             return True
-    return _falls_apart(_gaps(_dithered(table.numbers), search, k))
+    return _falls_apart(_sides(_dithered(table.numbers), search, k))
 
 
 def follows_scale_use(search: Search, k: int) -> bool:
@@ -69,22 +81,24 @@ def follows_scale_use(search: Search, k: int) -> bool:
     return bool(common > total / 2)
 
 
-def _falls_apart(gaps: np.ndarray) -> bool:
-    return bool(connected_components(~gaps)[0] > 1)
-
-
-def _gaps(points: np.ndarray, search: Search, k: int) -> np.ndarray:
-    """Clusters by clusters: whether the density dips between the two."""
+def _sides(points: np.ndarray, search: Search, k: int) -> list[Side]:
+    """Of the clusters that win a row."""
     labels, weights = search.fit_at(k).memberships.argmax(axis=1), search.sample.table.weights
-    members, gaps = [np.flatnonzero(labels == each) for each in range(k)], np.zeros((k, k), bool)
-    for one, other in combinations(range(k), 2):
-        if len(members[one]) and len(members[other]):
-            sides = [(points[members[each]], weights[members[each]]) for each in (one, other)]
-            gaps[one, other] = gaps[other, one] = _dips(*_on_discriminant(sides))
-    return gaps
+    return [(points[labels == each], weights[labels == each]) for each in np.unique(labels)]
 
 
-def _on_discriminant(sides: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+def _falls_apart(sides: list[Side]) -> bool:
+    touches = np.zeros((len(sides), len(sides)), bool)
+    for one, other in combinations(range(len(sides)), 2):
+        touches[one, other] = not _has_gap(sides[one], sides[other])
+    return bool(connected_components(touches)[0] > 1)
+
+
+def _has_gap(one: Side, other: Side) -> bool:
+    return _dips(*_on_discriminant([one, other]))
+
+
+def _on_discriminant(sides: list[Side]) -> tuple[np.ndarray, np.ndarray]:
     """Two clusters' rows on Fisher's axis, with medians at 0 and 1, and the rows' weights."""
     centres = [np.average(points, axis=0, weights=weights) for points, weights in sides]
     residuals = np.vstack([side[0] - centre for side, centre in zip(sides, centres, strict=True)])
