@@ -27,7 +27,8 @@ def survey(folder):
     table.insert(0, "id", [f"-Nx{n}" if n % 2 else f"+44770{n:03}" for n in range(150)])
     table = table.assign(note=np.resize(ODD, 150), cluster=np.resize([3, 14], 150))
     table.to_csv("in.csv", index=False)
-    Path("options.yaml").write_text("columns: c1:c6\nmax-clusters: 9\nmissing: [No, 1:20]\nk:\n")
+    options = "columns: c1:c6\nmax-clusters: 9\nmissing: [No, 1:20]\nk:\nidentifier: id\n"
+    Path("options.yaml").write_text(options)
     return table
 
 
@@ -129,6 +130,13 @@ def test_the_workbook_holds_the_rows_and_text_stays_text(survey, clustered):
     assert not any(cell.data_type == "f" or cell.hyperlink for cell in cells)
     assert sheet("Profiles").share.tolist() == pd.read_csv("out/profiles.csv").share.tolist()
     assert "into 3 clusters" in book["Summary"]["A1"].value
+
+
+def test_numbers_are_numbers_in_the_workbook(survey):
+    spend = np.linspace(1, 900, 150).round(2)
+    survey.assign(spend=spend).to_csv("in.csv", index=False)
+    cluster_table("in.csv", columns="c?", k=2, max_clusters=2).save("out")
+    assert sheet("Rows").spend.tolist() == spend.tolist()
 
 
 @pytest.mark.parametrize(("limit", "can_be_lifted"), [("EXCEL_ROWS", False), ("MAX_CELLS", True)])

@@ -48,6 +48,30 @@ def test_shares_are_weighted(people, result):
         assert line.overall_share == pytest.approx(np.average(holds, weights=people.w), abs=1e-6)
 
 
+def test_scales_keep_their_order_and_measurements_show_centre_and_spread(people, result):
+    first = result.profiles.query("cluster == 0")
+    assert first.query("column == 'cooks'").value.dropna().tolist() == SCALE
+    own = people[result.labels.cluster == 0].dropna(subset="age")
+    mean = np.average(own.age, weights=own.w)
+    sd = np.sqrt(np.average((own.age - mean) ** 2, weights=own.w))
+    assert first.query("column == 'age'")[["mean", "sd"]].iloc[0].tolist() == pytest.approx(
+        [mean, sd]
+    )
+
+
+def test_bins_keep_their_order():
+    table = pd.DataFrame({"spend": np.arange(5.5, 205), "kind": ["a", "b"] * 100})
+    profile = cluster_table(table, bins=3, k=1, max_clusters=2).profiles
+    assert profile.value[:3].tolist() == ["up to 71.5", "over 71.5 to 138.5", "over 138.5"]
+
+
+def test_levels_of_a_mixed_table_agree_with_its_rows(people):
+    result = cluster_table(people, ignore="w", k=3, max_clusters=4)
+    levels, fit = result.levels.set_index("k"), result.labels.log_likelihood
+    assert levels[1:].notna().all(axis=None) and levels.bic[3] < levels.bic[2] < levels.bic[1]
+    assert levels.log_likelihood[3] == pytest.approx(fit.sum(), rel=1e-3)
+
+
 def test_profiles_without_zeros_are_the_same_lines(people, monkeypatch):
     prepared, labels = prepare(people, TableOptions()), np.arange(600) % 200 - 1
     full = profiles.profiles(prepared, labels, people.w.to_numpy(), 1)

@@ -214,10 +214,12 @@ def test_a_second_run_in_the_folder_is_refused(habos, survey):
 @pytest.mark.parametrize("method", ["habos", "habos_plus"])
 def test_ctrl_c_stops_a_long_fit(folder, method):
     planted(rows=200_000, columns=30, k=40, noise=0.7)[0].to_parquet("in.parquet")
+    Path("out").mkdir()
+    Path("out/labels.csv").write_text("earlier")
     flags = ["--out", "out", "--method", method, "--max-clusters", "100"]
     with started(HABOS, "cluster", "in.parquet", *flags) as process:
         assert any(line.endswith("...\n") for line in process.stdout)  # progress is shown
         time.sleep(0.2)
         process.send_signal(signal.SIGINT)
         assert process.wait(10) == 130 and "Traceback" not in process.stdout.read()
-    assert not Path("out").exists()
+    assert contents("out") == {"labels.csv": b"earlier"}

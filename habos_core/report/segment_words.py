@@ -50,8 +50,8 @@ def headline(summary: Summary) -> str:
     method, k = METHODS[summary["settings"]["method"]].title, summary["n_clusters"]
     if k > 1 and summary["structure"] == "continuum":
         return (
-            f"{method} cut {table} into {k:,} slices of a gradient. There are no separate groups: "
-            "rows differ by degree, and other cuts would serve as well."
+            f"{method} cut {table} into {k:,} slices of a gradient. It found no separate groups: "
+            "rows differ by degree, and other cuts may serve as well."
         )
     if summary["settings"]["k"]:
         return f"{method} divided {table} into {k:,} cluster{'s' * (k > 1)}, as asked."
@@ -64,6 +64,9 @@ def headline(summary: Summary) -> str:
 def stability(summary: Summary) -> str:
     if not (found := summary["firmness"]):
         return "There are too few rows to measure stability."
+    refits = f"{found['refits']} refits on {found['rows_per_refit']:,} of the rows"
+    if summary["n_clusters"] == 1:
+        return f"Of {refits}, {found['same_k']} gave one cluster too."
     verdict = found["verdict"].replace("firm", "stable")
     same_k = "" if summary["settings"]["k"] else f", and {found['same_k']} found the same k"
     caveat = (
@@ -71,11 +74,9 @@ def stability(summary: Summary) -> str:
         if summary["structure"] == "continuum"
         else "That shows that it repeats, not that the clusters are real or useful."
     )
-    is_caveat_due = summary["n_clusters"] > 1 and verdict != "not stable"
     return (
-        f"Under subsampling the answer is {verdict}: {found['refits']} refits on "
-        f"{found['rows_per_refit']:,} of the rows agree with it at a mean ARI of "
-        f"{found['mean_ari']:z.2f}{same_k}." + f" {caveat}" * is_caveat_due
+        f"Under subsampling the answer is {verdict}: {refits} agree with it at a mean ARI of "
+        f"{found['mean_ari']:z.2f}{same_k}." + f" {caveat}" * (verdict != "not stable")
     )
 
 

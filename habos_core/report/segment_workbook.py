@@ -40,7 +40,13 @@ def write_workbook(
     book.add(SUMMARY, _summary_rows(summary, view), [9, 26, 10, 10, 100])
     book.add(SIDE_BY_SIDE, _side_by_side(summary, view), [60, 24, *[13] * 31]).freeze_panes(1, 2)
     for name, table in tables.items():
-        widths = [{"question": 50, "column": 22, "value": 22}.get(c, 14) for c in table]
+        if "cluster_name" in table:  # beside its number, however wide the sheet is
+            others = table.columns.drop("cluster_name")
+            table = table[others.insert(others.get_loc("cluster") + 1, "cluster_name")]
+        widths = [
+            {"question": 50, "column": 22, "value": 22, "cluster_name": 22}.get(c, 14)
+            for c in table
+        ]
         sheet = book.add(name, _table_rows(name, table), widths, summary["questions"])
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(table), table.shape[1] - 1)

@@ -44,8 +44,9 @@ def original_rows(prepared: Prepared, labels: pd.DataFrame) -> pd.DataFrame:
 
 
 def _with_numbers(written: pd.Series, typed: pd.Series | None) -> pd.Series:
-    if written.dtype != "category":
+    if written.dtype != "category" and not pd.api.types.is_string_dtype(written):
         return written
+    written = written.astype("category")
     if typed is not None and typed.dtype == float:
         return written.astype(object).mask(typed.notna().to_numpy(), pd.Series(typed.to_numpy()))
     texts = written.cat.categories

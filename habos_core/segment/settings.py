@@ -122,7 +122,13 @@ def _read_options(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} must hold options and their values, such as `k: 4`")
     if "written_by" in stored and isinstance(stored.get("settings"), dict):
         stored = stored["settings"]
-    return {key.replace("-", "_"): v for key, v in stored.items() if v not in ("", "~", "null")}
+    return {_option(key): v for key, v in stored.items() if v not in ("", "~", "null")}
+
+
+def _option(key: str) -> str:
+    """A key may be spelt as its flag is: `skip-line` for `skip_lines`."""
+    name = key.lstrip("-").replace("-", "_")
+    return f"{name}s" if f"{name}s" in ClusterSettings.model_fields else name
 
 
 def _absent(values: list[str], features: Table) -> str | list[str]:
