@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -25,10 +25,14 @@ from habos_core.cluster.plus.structure import follows_scale_use, has_groups
 from habos_core.cluster.plus.table import Sample, draw_sample
 from habos_core.encoding.distinct import take
 from habos_core.encoding.inputs import Table, as_table, as_weights
+from habos_core.encoding.items import STAGE
 from habos_core.errors import InputError
+from habos_core.runtime import progress
+from habos_core.runtime.cached import cached_property
 
 DEFAULT_MAX_CLUSTERS = 20
 SAMPLE_ROWS = 4000
+ENCODING_PASSES, REFINING_PASSES = 24, 9  # the usual numbers, for the estimate of the time left
 
 _thread_pools = cache(ThreadpoolController)
 
@@ -59,7 +63,8 @@ class LatentClassClusterer(Clusterer):
         self._check_parameters()
         for name in ("scores_", "structure_", "_search"):
             self.__dict__.pop(name, None)
-        sample = self._encode(self._remember_columns(X), sample_weight)
+        with progress.in_passes(STAGE, ENCODING_PASSES):
+            sample = self._encode(self._remember_columns(X), sample_weight)
         check_level(self.n_clusters or 1, len(self._table))
         self._top = min(self.max_clusters or DEFAULT_MAX_CLUSTERS, len(self._table))
         with _one_blas_thread():
@@ -182,7 +187,8 @@ class LatentClassClusterer(Clusterer):
     def _search_reaching(self, k: int) -> Search:
         if k <= len(self._search.sample.rows):
             return self._search
-        return Search(draw_sample(self._table, 2 * k), 1)
+        with _one_blas_thread():
+            return Search(draw_sample(self._table, 2 * k), 1)
 
     def _fit_at(self, k: int, may_add: bool = False) -> tuple[Posterior, np.ndarray]:
         """The posterior, and the distinct rows' labels.
@@ -190,9 +196,8 @@ class LatentClassClusterer(Clusterer):
         A small cluster that the search missed is added if `may_add`. Otherwise it replaces one
         of the k, where that fits the rows better.
         """
-        table = self._table
-        with _one_blas_thread():
-            search = self._search_reaching(k)
+        table, search = self._table, self._search_reaching(k)
+        with _one_blas_thread(), progress.in_passes("Refining", REFINING_PASSES):
             scores = whole_scores(table, search, k)
             components, fit = scores.winners()
             while may_add and len(scores.bias) < self._top:

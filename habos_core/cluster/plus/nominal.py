@@ -1,7 +1,6 @@
 """The nominal columns of the latent class model: independent, each with a Dirichlet prior."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -20,6 +19,7 @@ from habos_core.runtime.blocks import (
     store,
     store_row,
 )
+from habos_core.runtime.cached import cached_property
 from habos_core.runtime.kernel import inlined, kernel
 
 # How many rows' worth of a column's overall frequencies may be mixed into each cluster's.

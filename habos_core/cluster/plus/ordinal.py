@@ -6,7 +6,6 @@ true scale costs about one parameter a cluster, and codes that only look like on
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -16,6 +15,7 @@ from habos_core.cluster.plus.nominal import STRENGTHS, Nominal, Prior
 from habos_core.cluster.plus.sums import sum_by_row
 from habos_core.cluster.plus.table import EncodedTable, Levels
 from habos_core.encoding.items import Rows
+from habos_core.runtime.cached import cached_property
 
 NEWTON_STEPS = 5
 UNTILTED_SHARE = 1e-3  # of the prior, which keeps every level possible in every cluster

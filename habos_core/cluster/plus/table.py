@@ -1,7 +1,6 @@
 """The table as HABOS+ sees it: distinct rows and items, both in canonical order."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,6 +14,7 @@ from habos_core.cluster.plus.sums import (
     sum_by_row,
 )
 from habos_core.encoding.items import Items, Rows, index_type
+from habos_core.runtime.cached import cached_property
 from habos_core.runtime.threads import row_slices, stream_from_threads
 
 # A piece's memberships should fit in the CPU's cache, unless the items' counts outweigh them.
