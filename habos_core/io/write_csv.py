@@ -20,7 +20,7 @@ HARMLESS = rf"^({SIGNED_NUMBER}|[+-][\w-]+)$"
 def write_csv(path: Path, blocks: Iterable[pd.DataFrame]) -> None:
     """One table, a block at a time. A block is written while the next is worked out."""
     with path.open("wb") as stream, ThreadPoolExecutor(1) as writer:
-        written = writer.submit(int)
+        written = writer.submit(lambda: None)
         for number, block in enumerate(blocks):
             if not number:
                 stream.write(csv_text(block[:0]).encode("utf-8", "backslashreplace"))
