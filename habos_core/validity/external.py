@@ -35,8 +35,6 @@ def ari(one: np.ndarray, other: np.ndarray) -> float:
 
 def external_indices(classes: np.ndarray, labels: np.ndarray) -> dict[str, float]:
     """Rows of unknown class, coded -1, are left out."""
-    from scipy.optimize import linear_sum_assignment
-
     classes, labels = (
         np.unique(each[classes >= 0], return_inverse=True)[1] for each in (classes, labels)
     )
@@ -47,12 +45,20 @@ def external_indices(classes: np.ndarray, labels: np.ndarray) -> dict[str, float
     return {
         "ari": ari(classes, labels),
         "nmi": nmi,
-        "accuracy": float(table[linear_sum_assignment(table, maximize=True)].sum() / len(labels)),
+        "accuracy": _most_matched(table) / len(labels),
         "purity": float(table.max(axis=0).sum() / len(labels)),
         "rand": 1 - (first + second - 2 * both) / every if every else 1.0,
         "ami": ami,
         "pair_f1": 2 * both / (first + second) if first + second else 1.0,
     }
+
+
+def _most_matched(table: np.ndarray) -> int:
+    """The rows in the best pairing of classes with clusters. scipy.optimize is slow to import."""
+    from scipy.sparse import csgraph, csr_array
+
+    pairs = csgraph.min_weight_full_bipartite_matching(csr_array(table + 1), maximize=True)
+    return int(table[pairs].sum())
 
 
 def _mutual_information(table: np.ndarray) -> tuple[float, float]:
