@@ -16,13 +16,16 @@ PENALTY_OF_DOUBT = 2.5
 # Columns that share much less than one nat a row hold no correlation to slice, and even true
 # clusters blur there. So both penalties fade, as this power of the highest gain.
 FADING = 3
+# The evidence charges for a tilt as if the memberships were known, and so merges weak segments.
+# Each cluster gets this many nats back for each ordinal column.
+TILT_REFUND = 0.5
 
 
 def score_levels(search: Search) -> pd.Series:
     """Minus the evidence gained per row over one cluster, divided by the penalty of k."""
     fits, weights = search.fits(), search.sample.table.weights
     ks = np.arange(1, len(fits) + 1)
-    gains = np.array([fit.evidence for fit in fits]) / weights.sum()
+    gains = np.array([*map(_gain, fits)]) / weights.sum()
     doubt = np.array([weights @ entr(fit.memberships).sum(axis=1) for fit in fits]) / weights.sum()
     is_apart = np.array([gains[k - 1] > 0 and are_all_apart(search, k) for k in ks])
     log_penalty = PENALTY_OF_K / (1 + is_apart) * np.log(ks) + PENALTY_OF_DOUBT * doubt
@@ -31,6 +34,13 @@ def score_levels(search: Search) -> pd.Series:
     if scores.min() < 0 and not has_structure(search, int(scores.argmin()) + 1):
         scores = np.abs(scores)
     return pd.Series(scores, pd.Index(ks, name="k"), name="score")
+
+
+def _gain(fit: FitAtK) -> float:
+    """Clusters are counted by the perplexity of their sizes, so that a tiny one earns little."""
+    sizes, categories, _ = fit.mixture
+    tilts = len(categories.table.levels.columns) * np.expm1(entr(sizes / sizes.sum()).sum())
+    return float(fit.evidence + TILT_REFUND * tilts * (fit.evidence > 0))
 
 
 def likelihoods(search: Search) -> pd.DataFrame:

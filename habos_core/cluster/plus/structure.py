@@ -1,5 +1,6 @@
 """What a fit has found: groups with gaps between them, slices of a gradient, or nothing."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import combinations
 
@@ -18,6 +19,7 @@ from habos_core.encoding.items import to_items
 # A gap is a dip in density of this many standard errors, to at most this share of the lower peak.
 # The sum of a trait's bounded answers can dip a little, so significance alone would not do.
 MIN_DIP_ERRORS, MAX_DIP_SHARE = 2.7, 0.75
+MIN_LONE_DIP_ERRORS = 3.3  # where nothing else speaks for clusters
 WINDOWS = np.linspace(0, 1, 13)  # between two clusters' medians
 WINDOW_WIDTH = 1 / 3
 RIDGE = 0.1
@@ -31,7 +33,8 @@ def has_groups(search: Search, k: int) -> bool:
 
     At one k alone, a diffuse cluster can bridge every gap.
     """
-    return any(_falls_apart(_sides(search.points, search, each)) for each in range(2, k + 1))
+    levels = (_sides(search.points, search, each) for each in range(2, k + 1))
+    return any(_falls_apart(sides, _has_gap) for sides in levels)
 
 
 def are_all_apart(search: Search, k: int) -> bool:
@@ -48,7 +51,7 @@ def are_all_apart(search: Search, k: int) -> bool:
 def has_structure(search: Search, k: int) -> bool:
     """A normal mixture also gains on independent columns, if they are not normal.
 
-    So the columns must depend on one another when binned, or the measurements show a gap.
+    So the columns must depend on one another when binned, or one of them must show a gap.
     """
     table = search.sample.table
     if not table.numbers.width:
@@ -60,7 +63,7 @@ def has_structure(search: Search, k: int) -> bool:
         mixture = run_em(binned, memberships)
         if log_evidence(binned, memberships, mixture) > hurdle:
             return True
-    return _falls_apart(_sides(_dithered(table.numbers), search, k))
+    return _falls_apart(_sides(_dithered(table.numbers), search, k), _has_gap_in_one_column)
 
 
 def follows_scale_use(search: Search, k: int) -> bool:
@@ -87,41 +90,43 @@ def _sides(points: np.ndarray, search: Search, k: int) -> list[Side]:
     return [(points[labels == each], weights[labels == each]) for each in np.unique(labels)]
 
 
-def _falls_apart(sides: list[Side]) -> bool:
+def _falls_apart(sides: list[Side], has_gap: Callable[[Side, Side], bool]) -> bool:
     touches = np.zeros((len(sides), len(sides)), bool)
     for one, other in combinations(range(len(sides)), 2):
-        touches[one, other] = not _has_gap(sides[one], sides[other])
+        touches[one, other] = not has_gap(sides[one], sides[other])
     return bool(connected_components(touches)[0] > 1)
 
 
 def _has_gap(one: Side, other: Side) -> bool:
-    return _dips(*_on_discriminant([one, other]))
-
-
-def _on_discriminant(sides: list[Side]) -> tuple[np.ndarray, np.ndarray]:
-    """Two clusters' rows on Fisher's axis, with medians at 0 and 1, and the rows' weights."""
-    centres = [np.average(points, axis=0, weights=weights) for points, weights in sides]
-    residuals = np.vstack([side[0] - centre for side, centre in zip(sides, centres, strict=True)])
-    weights = np.concatenate([weights for _, weights in sides])
+    """On Fisher's discriminant axis."""
+    centres = [np.average(points, axis=0, weights=weights) for points, weights in (one, other)]
+    residuals = np.vstack([one[0] - centres[0], other[0] - centres[1]])
+    weights = np.concatenate([one[1], other[1]])
     scatter, width = residuals.T @ (residuals * weights[:, None]), residuals.shape[1]
     # With few rows for each axis, some direction would part any two sets.
     ridge = np.trace(scatter) * (RIDGE / width + 4 / len(weights)) + 1e-9 * weights.sum()
     axis = np.linalg.solve(scatter + ridge * np.eye(width), centres[1] - centres[0])
-    along = [points @ axis for points, _ in sides]
-    low, high = (
-        np.quantile(own, 0.5, weights=side[1], method="inverted_cdf")
-        for own, side in zip(along, sides, strict=True)
-    )
-    return (np.concatenate(along) - low) / max(high - low, 1e-100), weights
+    return _dips([(points @ axis, weights) for points, weights in (one, other)], MIN_DIP_ERRORS)
 
 
-def _dips(along: np.ndarray, weights: np.ndarray) -> bool:
+def _has_gap_in_one_column(one: Side, other: Side) -> bool:
+    """In that where their means differ most."""
+    shift = np.average(other[0], 0, other[1]) - np.average(one[0], 0, one[1])
+    column = np.abs(shift).argmax()
+    sides = [(points[:, column] * shift[column], weights) for points, weights in (one, other)]
+    return _dips(sides, MIN_LONE_DIP_ERRORS)
+
+
+def _dips(sides: list[Side], errors: float) -> bool:
     """Compares each window's count with the lower of the peaks on its two sides, by deviance."""
+    low, high = (np.quantile(x, 0.5, weights=own, method="inverted_cdf") for x, own in sides)
+    along, weights = map(np.concatenate, zip(*sides, strict=True))
+    along = (along - low) / max(high - low, 1e-100)
     counts = (np.abs(along - WINDOWS[:, None]) < WINDOW_WIDTH / 2) @ weights
     peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
     even = (counts + peaks) / 2 + 1e-300
     deviance = 2 * (xlogy(counts, counts / even) + xlogy(peaks, peaks / even))
-    return bool(((deviance > MIN_DIP_ERRORS**2) & (counts < MAX_DIP_SHARE * peaks)).any())
+    return bool(((deviance > errors**2) & (counts < MAX_DIP_SHARE * peaks)).any())
 
 
 def _binned(table: EncodedTable) -> EncodedTable:
@@ -140,8 +145,11 @@ def _binned(table: EncodedTable) -> EncodedTable:
 
 
 def _dithered(numbers: Numbers) -> np.ndarray:
-    """Each value is spread over its column's step, or rounding would pass for a gap."""
-    steps = [np.diff(np.unique(column[np.isfinite(column)])) for column in numbers.values.T]
-    widths = np.array([np.median(own) if len(own) else 0.0 for own in steps])
-    noise = np.random.default_rng(0).uniform(-0.5, 0.5, numbers.values.shape)
-    return np.asarray(np.nan_to_num(numbers.values) + noise * widths)
+    """Each value is spread halfway to its neighbours, or rounding would pass for a gap."""
+    values = np.nan_to_num(numbers.values).astype(float)
+    noise = np.random.default_rng(0).uniform(-0.5, 0.5, values.shape)
+    for column, own in zip(values.T, noise.T, strict=True):
+        steps, places = np.unique(column, return_inverse=True)
+        steps = np.pad(steps, 1, "reflect", reflect_type="odd")
+        column[:] = np.interp(places + 1 + own, np.arange(len(steps)), steps)
+    return values
