@@ -30,26 +30,25 @@ MANY_FAR = 0.25  # of a measurement's numbers, past the bounds that the fit set 
 class Model:
     """Labels new rows. It comes from `cluster_table` or `load_model`, and holds no training row.
 
-        Attributes
-        ----------
-        n_clusters : int
-        columns : list of str
-            What was clustered.
-        names : list of str or None
-            The clusters' names, once some are given.
+    Attributes
+    ----------
+    n_clusters : int
+    columns : list of str
+        What was clustered.
+    names : list of str or None
+        The clusters' names, once some are given.
 
-        Examples
-        --------
-        >>> import numpy as np
-    import pandas as pd
-        >>> from habos_core import cluster_table
-        >>> pets = pd.DataFrame({"says": ["woof", "meow"] * 20, "eats": ["bones", "fish"] * 20})
-        >>> model = cluster_table(pets).model
-        >>> model
-        A model of 2 cluster(s) in 2 column(s): 'says', 'eats'
-        >>> model.predict(pd.DataFrame({"eats": ["Fish"], "says": ["meow"]}, ["Tom"])).cluster
-        Tom    0
-        Name: cluster, dtype: int64
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from habos_core import cluster_table
+    >>> pets = pd.DataFrame({"says": ["woof", "meow"] * 20, "eats": ["bones", "fish"] * 20})
+    >>> model = cluster_table(pets).model
+    >>> model
+    A model of 2 cluster(s) in 2 column(s): 'says', 'eats'
+    >>> model.predict(pd.DataFrame({"eats": ["Fish"], "says": ["meow"]}, ["Tom"])).cluster
+    Tom    0
+    Name: cluster, dtype: int64
     """
 
     def __init__(self, stored: ModelFile) -> None:

@@ -27,7 +27,7 @@ def score_levels(search: Search) -> pd.Series:
     ks = np.arange(1, len(fits) + 1)
     gains = np.array([*map(_gain, fits)]) / weights.sum()
     doubt = np.array([weights @ entr(fit.memberships).sum(axis=1) for fit in fits]) / weights.sum()
-    is_apart = np.array([gains[k - 1] > 0 and are_all_apart(search, k) for k in ks])
+    is_apart = np.array([gains[k - 1] > 0 and are_all_apart(search, k) for k in ks.tolist()])
     log_penalty = PENALTY_OF_K / (1 + is_apart) * np.log(ks) + PENALTY_OF_DOUBT * doubt
     penalty = np.exp(min(gains.max(), 1) ** FADING * log_penalty)
     scores = 0.0 - gains / penalty

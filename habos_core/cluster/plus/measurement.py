@@ -64,19 +64,13 @@ class Measurements:
             + variance_rows * (usual / variances - 1 - np.log(usual / variances))
         )
         heights = -np.log(sds * math.sqrt(2 * math.pi))
-        by_cluster = (
-            means,
-            sds,
-            heights,
-            variances,
-            1 / (sizes + mean_rows),
-            1 / (sizes + variance_rows),
+        leverages = (1 / (sizes + mean_rows), 1 / (sizes + variance_rows))
+        means, sds, heights, variances, of_mean, of_variance = (
+            np.ascontiguousarray(each.T) for each in (means, sds, heights, variances, *leverages)
         )
-        means, sds, heights, *rest = (np.ascontiguousarray(each.T) for each in by_cluster)
         normal = Normal(means, sds, heights, factors.loadings)
-        return cls(
-            table, normal, *rest, factors.axes, float(occam.sum() / 2 + factors.occam_factor)
-        )
+        occam_factor = float(occam.sum() / 2 + factors.occam_factor)
+        return cls(table, normal, variances, of_mean, of_variance, factors.axes, occam_factor)
 
     def add_leave_one_out(self, piece: slice, own: np.ndarray, scores: np.ndarray) -> None:
         """Adds each row's log-density, less `own`, its part of the means and variances."""

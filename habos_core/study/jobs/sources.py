@@ -68,7 +68,11 @@ def _locate(top: str, beside: tuple[str, ...]) -> tuple[list[Path], list[str]]:
     installed_in = [
         Path(str(each.locate_file(""))) for each in packages if each.read_text("RECORD")
     ]
-    places = (p for spec in specs if spec for p in spec.submodule_search_locations or [spec.origin])
+    places = (
+        place
+        for spec in filter(None, specs)
+        for place in spec.submodule_search_locations or [spec.origin or ""]
+    )
     return [Path(p) for p in places if p and Path(p).parent not in installed_in], owners
 
 
