@@ -1,4 +1,5 @@
 import shutil
+import signal
 import sys
 from subprocess import CompletedProcess
 
@@ -11,6 +12,9 @@ OFFLINE_CHROMIUM = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
 ]
+
+# A shell's background job ignores Ctrl-C, and the commands that the tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

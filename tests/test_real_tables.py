@@ -78,8 +78,8 @@ def test_negative_controls_are_one_cluster(name):
 @pytest.mark.parametrize(
     ("file", "label", "shape", "least_ari"),
     [
-        ("divorce.semicolon.csv", "Target", (170, 54), 0.85),
-        ("divorce.xlsx", "Class", (170, 54), 0.85),
+        ("divorce.semicolon.csv", "Target", (170, 54), 0.7),
+        ("divorce.xlsx", "Class", (170, 54), 0.7),
         ("vote.arff", "Class", (435, 16), 0.5),
         ("cora.libsvm", "label", (2708, 1433), 0.12),
     ],

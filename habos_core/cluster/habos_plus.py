@@ -3,7 +3,7 @@
 from typing import Any
 
 from habos_core.cluster.latent_class import LatentClassClusterer
-from habos_core.cluster.plus.upgrade import upgrade_state
+from habos_core.cluster.plus.upgrade import PICKLE_VERSION, upgrade_state
 from habos_core.cluster.scikit_learn import CategoricalClusterer
 
 
@@ -63,6 +63,9 @@ class HABOSPlus(CategoricalClusterer, LatentClassClusterer):
     >>> model.structure_, model.predict([[None, 28.0]])
     ('groups', array([1]))
     """
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "_format_version": PICKLE_VERSION}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(upgrade_state(state))

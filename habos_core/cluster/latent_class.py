@@ -19,7 +19,7 @@ from habos_core.cluster.plus.kinds import check_kinds, describe_unread_numbers, 
 from habos_core.cluster.plus.posterior import Assignment, Posterior
 from habos_core.cluster.plus.redundant import describe_redundant, find_redundant
 from habos_core.cluster.plus.search import Search
-from habos_core.cluster.plus.small_cluster import find_founders
+from habos_core.cluster.plus.small_cluster import find_founders, is_distinct
 from habos_core.cluster.plus.standardise import fit_measurements, with_ratings
 from habos_core.cluster.plus.structure import follows_scale_use, has_groups
 from habos_core.cluster.plus.table import Sample, draw_sample
@@ -203,8 +203,10 @@ class LatentClassClusterer(Clusterer):
             while may_add and len(scores.bias) < self._top:
                 if (founders := find_founders(table, fit)) is None:
                     break
-                scores = scores.refined(founders)
-                components, fit = scores.winners()
+                found = (rival := scores.refined(founders)).winners()
+                if not is_distinct(table, fit, found[0] == len(scores.bias)):
+                    break
+                scores, (components, fit) = rival, found
             if not may_add and k > 1 and (founders := find_founders(table, fit)) is not None:
                 rival = whole_scores(table, search, k - 1).refined(founders)
                 if table.weights @ (found := rival.winners())[1] > table.weights @ fit:

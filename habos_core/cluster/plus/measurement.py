@@ -63,7 +63,8 @@ class Measurements:
             + np.log1p(sizes / variance_rows)
             + variance_rows * (usual / variances - 1 - np.log(usual / variances))
         )
-        heights = -np.log(sds * math.sqrt(2 * math.pi))
+        heights = -numbers.freedom * np.log(sds * math.sqrt(2 * math.pi))
+        sds /= np.sqrt(numbers.freedom)
         leverages = (1 / (sizes + mean_rows), 1 / (sizes + variance_rows))
         means, sds, heights, variances, of_mean, of_variance = (
             np.ascontiguousarray(each.T) for each in (means, sds, heights, variances, *leverages)

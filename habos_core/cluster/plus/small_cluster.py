@@ -18,9 +18,8 @@ def find_founders(table: EncodedTable, fit: np.ndarray) -> np.ndarray | None:
 
     The worse half of the misfits is peeled off until all that remain gain enough.
     """
-    columns = max(table.n_columns + table.numbers.width, MIN_COLUMNS)
-    total, misfit = table.weights.sum(), MISFIT_PER_COLUMN * columns
-    rows = np.flatnonzero(fit < np.einsum("i,i", table.weights, fit) / total - misfit)
+    total, misfit = table.weights.sum(), _misfit(table)
+    rows = np.flatnonzero(fit < _mean(table, fit) - misfit)
     rows = np.sort(rows[np.argsort(fit[rows], kind="stable")[:MAX_CANDIDATES]])
     while (size := table.weights[rows].sum()) >= MIN_ROWS:
         gains = _likelihood_among(table, rows) + np.log(size / total) - fit[rows]
@@ -28,6 +27,21 @@ def find_founders(table: EncodedTable, fit: np.ndarray) -> np.ndarray | None:
             return rows
         rows = rows[is_enough | (gains > np.median(gains))]
     return None
+
+
+def is_distinct(table: EncodedTable, fit: np.ndarray, is_member: np.ndarray) -> bool:
+    """Whether most of a founded cluster were misfits. A tail draws in its ordinary neighbours."""
+    weights = table.weights[is_member]
+    is_misfit = fit[is_member] < _mean(table, fit) - _misfit(table) / 2
+    return bool(weights @ is_misfit > weights.sum() / 2)
+
+
+def _misfit(table: EncodedTable) -> float:
+    return MISFIT_PER_COLUMN * max(table.n_columns + table.numbers.width, MIN_COLUMNS)
+
+
+def _mean(table: EncodedTable, fit: np.ndarray) -> float:
+    return float(np.einsum("i,i", table.weights, fit) / table.weights.sum())
 
 
 def _likelihood_among(table: EncodedTable, rows: np.ndarray) -> np.ndarray:

@@ -71,7 +71,10 @@ def to_numbers(values: np.ndarray, weights: np.ndarray, standardiser: Standardis
     first = slice(ROWS_FOR_TIES)
     lost = np.array([_variance_in_ties(column, weights[first]) for column in values[first].T])
     is_rating = np.arange(len(lost)) >= len(standardiser.measurements)
-    return Numbers(values, MIN_VARIANCE + lost * ~is_rating, is_rating, ~is_rating)
+    freedom = np.ones(len(lost))
+    if (ratings := standardiser.ratings) and ratings.is_centred:  # the row's mean has used up one
+        freedom[is_rating] -= 1 / len(ratings.scales)
+    return Numbers(values, MIN_VARIANCE + lost * ~is_rating, freedom, is_rating, ~is_rating)
 
 
 def _variance_in_ties(values: np.ndarray, weights: np.ndarray) -> float:

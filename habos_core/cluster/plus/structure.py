@@ -18,12 +18,13 @@ from habos_core.encoding.items import to_items
 
 # A gap is a dip in density of this many standard errors, to at most this share of the lower peak.
 # The sum of a trait's bounded answers can dip a little, so significance alone would not do.
-MIN_DIP_ERRORS, MAX_DIP_SHARE = 2.7, 0.75
+MIN_DIP_ERRORS, MAX_DIP_SHARE = 3.0, 0.6
 MIN_LONE_DIP_ERRORS = 3.3  # where nothing else speaks for clusters
 WINDOWS = np.linspace(0, 1, 13)  # between two clusters' medians
 WINDOW_WIDTH = 1 / 3
-RIDGE = 0.1
+RIDGE = 1.0  # of the mean variance; with less, the axis seeks out chance dips
 BINS = 5
+DITHERED_POINTS = 4000
 
 Side = tuple[np.ndarray, np.ndarray]  # a cluster's points, and their weights
 
@@ -63,7 +64,9 @@ def has_structure(search: Search, k: int) -> bool:
         mixture = run_em(binned, memberships)
         if log_evidence(binned, memberships, mixture) > hurdle:
             return True
-    return _falls_apart(_sides(_dithered(table.numbers), search, k), _has_gap_in_one_column)
+    copies = max(DITHERED_POINTS // len(table), 1)  # or a heavy row would be a peak of its own
+    points = _dithered(np.repeat(table.numbers.values, copies, axis=0))
+    return _falls_apart(_sides(points, search, k, copies), _has_gap_in_one_column)
 
 
 def follows_scale_use(search: Search, k: int) -> bool:
@@ -84,9 +87,10 @@ def follows_scale_use(search: Search, k: int) -> bool:
     return bool(common > total / 2)
 
 
-def _sides(points: np.ndarray, search: Search, k: int) -> list[Side]:
-    """Of the clusters that win a row."""
-    labels, weights = search.fit_at(k).memberships.argmax(axis=1), search.sample.table.weights
+def _sides(points: np.ndarray, search: Search, k: int, copies: int = 1) -> list[Side]:
+    """Of the clusters that win a row. Each row has `copies` points, which share its weight."""
+    labels = np.repeat(search.fit_at(k).memberships.argmax(axis=1), copies)
+    weights = np.repeat(search.sample.table.weights / copies, copies)
     return [(points[labels == each], weights[labels == each]) for each in np.unique(labels)]
 
 
@@ -144,9 +148,9 @@ def _binned(table: EncodedTable) -> EncodedTable:
     return EncodedTable(both, table.weights, is_implied, Numbers.none(len(table)), scales)
 
 
-def _dithered(numbers: Numbers) -> np.ndarray:
+def _dithered(scores: np.ndarray) -> np.ndarray:
     """Each value is spread halfway to its neighbours, or rounding would pass for a gap."""
-    values = np.nan_to_num(numbers.values).astype(float)
+    values = np.nan_to_num(scores).astype(float)
     noise = np.random.default_rng(0).uniform(-0.5, 0.5, values.shape)
     for column, own in zip(values.T, noise.T, strict=True):
         steps, places = np.unique(column, return_inverse=True)

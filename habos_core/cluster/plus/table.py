@@ -27,12 +27,13 @@ class Numbers(NamedTuple):
 
     values: np.ndarray  # rows by columns: standard scores, in single floats; NaN where missing
     floors: np.ndarray  # added to every variance
+    freedom: np.ndarray  # the share of a dimension that the column fills; it weighs its density
     is_rating: np.ndarray
     is_correlated: np.ndarray
 
     @classmethod
     def none(cls, rows: int) -> Self:
-        return cls(np.empty((rows, 0), np.float32), np.empty(0), *np.empty((2, 0), bool))
+        return cls(np.empty((rows, 0), np.float32), *np.empty((2, 0)), *np.empty((2, 0), bool))
 
     @property
     def width(self) -> int:

@@ -1,4 +1,4 @@
-"""Converts the state of a HABOSPlus that version 0.1 pickled."""
+"""Brings the state of a pickled HABOSPlus to the current format."""
 
 from typing import Any
 
@@ -8,10 +8,15 @@ from habos_core.cluster.labels import with_left_out_rows
 from habos_core.cluster.plus.search import Search
 from habos_core.cluster.plus.table import EncodedTable, Numbers, draw_sample
 from habos_core.encoding.items import Items
+from habos_core.errors import InputError
+
+PICKLE_VERSION = 2  # version 1 did not state its number
 
 
 def upgrade_state(state: dict[str, Any]) -> dict[str, Any]:
     """The labels, scores and posterior stay. Fits at other k are made anew when asked for."""
+    if (version := state.pop("_format_version", 1)) > PICKLE_VERSION:
+        raise InputError(f"this HABOSPlus was pickled by a newer habos, in format {version}")
     if "_cells" not in state:
         return state
     cells, old_search = state.pop("_cells"), state.pop("_levels")
