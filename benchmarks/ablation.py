@@ -1,31 +1,41 @@
-"""What each part of HABOS+ contributes, on the data sets of studies that have been run.
+"""What each part of HABOS+ contributes: the mean ARI on public tables, with that part taken out.
 
-python -m benchmarks.ablation results/uci results/carry-over
+python -m benchmarks.ablation
 """
 
-import sys
+import warnings
 from contextlib import AbstractContextManager, nullcontext
-from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 
-from habos_core import HABOSPlus
-from habos_core.cluster.plus import choice, em, nominal, search
-from habos_core.io.files import read_json
+from benchmarks.quality import Change, halves, table_scores
+from habos_core.cluster.plus import choice, em, encode, nominal, scaling, search, standardise
+from habos_core.datasets.kinds import kinds_of
 from habos_core.report.tables import markdown
-from habos_core.study.jobs.table_store import load_table
-from habos_core.validity.external import ari
 
 
-def _random_points(table: Any) -> np.ndarray:
+def _unordered(table: pd.DataFrame) -> pd.DataFrame:
+    ordinal = [name for name, kind in kinds_of(table).items() if kind == "ordinal"]
+    return table.assign(**{name: table[name].cat.as_unordered() for name in ordinal})
+
+
+def _binned(table: pd.DataFrame) -> pd.DataFrame:
+    measured = [name for name, kind in kinds_of(table).items() if kind == "measurement"]
+    return table.assign(
+        **{name: np.ceil(5 * table[name].rank(pct=True)).astype("category") for name in measured}
+    )
+
+
+def _uncorrelated(*arguments: Any) -> Any:
+    numbers = standardise.to_numbers(*arguments)
+    return numbers._replace(is_correlated=np.zeros(numbers.width, bool))
+
+
+def _random_points(table: Any, by_rarity: bool = False) -> np.ndarray:
     return np.random.default_rng(0).standard_normal((len(table), 24))
-
-
-def _one_hot_points(table: Any) -> np.ndarray:
-    return table.row_sums(np.diag(table.is_observed.astype(float)))
 
 
 def _merge_nothing(fit: Any) -> np.ndarray:
@@ -34,36 +44,33 @@ def _merge_nothing(fit: Any) -> np.ndarray:
     return np.full((rows, k - 1), 1 / (k - 1))
 
 
-VARIANTS: dict[str, AbstractContextManager[Any]] = {
-    "HABOS+": nullcontext(),
+CHANGED_TABLES: dict[str, Change] = {
+    "HABOS+": pd.DataFrame,
+    "ordinal columns as nominal": _unordered,
+    "measurements in five bins": _binned,
+}
+CHANGED_CODE: dict[str, AbstractContextManager[Any]] = {
+    "no common factors": patch.object(encode, "to_numbers", _uncorrelated),
+    "no logarithm of skewed columns": patch.object(scaling, "MAX_SKEWNESS", np.inf),
+    "no shrinkage of nominal columns": patch.object(nominal, "STRENGTHS", np.ones(1)),
     "a random start, not the tree": patch.object(search, "principal_components", _random_points),
-    "a tree on raw one-hot rows": patch.object(search, "principal_components", _one_hot_points),
-    "no refinement": patch.object(em, "STEPS_PER_ROUND", (0,)),
-    "no shrinkage by column": patch.object(nominal, "STRENGTHS", np.ones(1)),
+    "no EM": patch.object(em, "STEPS_PER_ROUND", (0,)),
     "no merging from above": patch.object(search, "merge_closest", _merge_nothing),
     "no penalty of k": patch.object(choice, "PENALTY_OF_K", 0),
+    "no penalty of entropy": patch.object(choice, "PENALTY_OF_DOUBT", 0),
 }
 
 
-def _scores(study: Path) -> dict[str, float]:
-    config = read_json(study / "provenance.json")["config"]
-    scores = []
-    for name in (each["name"] for each in config["datasets"] if not each.get("control")):
-        classes = np.load(study / "data" / name / "classes.npy")
-        model = HABOSPlus().fit(load_table(study / "data" / name / "table.npz"))
-        scores.append((ari(classes, model.cut(classes.max() + 1)), ari(classes, model.labels_)))
-    given, chosen = np.mean(scores, axis=0)
-    return {f"{study.name}, k given": given, f"{study.name}, k chosen": chosen}
-
-
-def main(studies: list[Path]) -> None:
-    lines = []
-    for name, change in VARIANTS.items():
-        with change:
-            scores = {key: value for study in studies for key, value in _scores(study).items()}
-        lines.append({"variant": name} | scores)
-    print(markdown(pd.DataFrame(lines)))
+def _line(variant: str) -> dict[str, str]:
+    """Each cell is k given / k chosen."""
+    line, change = {"variant": variant}, CHANGED_TABLES.get(variant, pd.DataFrame)
+    with CHANGED_CODE.get(variant, nullcontext()):
+        for half, names in halves().items():
+            means = pd.DataFrame(table_scores(name, change) for name in names).mean()
+            line[half] = " / ".join(map("{:.3f}".format, means))
+    return line
 
 
 if __name__ == "__main__":
-    main([Path(argument) for argument in sys.argv[1:]])
+    warnings.simplefilter("ignore")
+    print(markdown(pd.DataFrame(map(_line, CHANGED_TABLES | CHANGED_CODE))))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from tables import planted
+from tables import ROOT, planted
 
 from habos_core import InputError, cluster_table, load_model
 from habos_core.segment import cluster
@@ -70,6 +70,17 @@ def test_mistakes_are_input_errors(table, result, tmp_path):
     ]:
         with pytest.raises(InputError, match=cause):
             call()
+
+
+def test_an_estimators_argument_names_its_option(table):
+    with pytest.raises(InputError, match="in place of n_clusters, use k"):
+        cluster_table(table, n_clusters=3)
+
+
+def test_the_readers_warnings_reach_python():
+    frame = pd.read_csv(ROOT / "docs/example/food-2025.csv", usecols=range(4, 13))
+    with pytest.warns(UserWarning, match=r"the first 2 row\(s\) look like lines of a header"):
+        cluster_table(frame)
 
 
 def test_a_bug_is_not_blamed_on_the_user(habos, monkeypatch):

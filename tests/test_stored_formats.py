@@ -1,6 +1,9 @@
 """Files as each format version wrote them. They are never made anew."""
 
+import json
 import pickle
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,10 +12,12 @@ import yaml
 from sklearn.base import clone
 from tables import ROOT
 
+from habos_core import InputError
+from habos_core.cluster import habos_plus
 from habos_core.study.config import load_study
 from habos_core.study.jobs import label_store
 
-VERSION_1 = ROOT / "tests/stored/v1"
+VERSION_1, VERSION_2 = ROOT / "tests/stored/v1", ROOT / "tests/stored/v2"
 FITTED = VERSION_1 / "fitted"
 
 
@@ -39,6 +44,42 @@ def test_pickles_of_version_1_give_their_labels(name):
     if name == "habos_plus":
         assert (model.predict(table) == then[name]).all()
     assert (clone(model).fit_predict(table) == then[name]).all() and repr(model)
+
+
+def test_a_model_of_version_2_gives_its_labels(habos):
+    model, rows = VERSION_2 / "model.json", VERSION_2 / "rows.csv"
+    habos("predict", model, rows, "--probabilities", "--out", "now.csv")
+    then = pd.read_csv(VERSION_2 / "labels.csv")
+    pd.testing.assert_frame_equal(pd.read_csv("now.csv")[list(then)], then)
+
+
+def test_a_stored_result_can_be_renamed(habos):
+    shutil.copytree(VERSION_2, "result")
+    habos("name", "result", "1=Tall ones")
+    assert set(pd.read_csv("result/labels.csv").cluster_name) == {"A", "Tall ones", "C"}
+    assert "Tall ones" in Path("result/report.html").read_text("utf-8")
+
+
+def test_a_summary_of_version_1_repeats_its_run(habos):
+    habos("cluster", VERSION_2 / "rows.csv", "--options", VERSION_1 / "summary.json", "--out", ".")
+    now, then = (json.loads((each / "summary.json").read_text()) for each in (Path(), VERSION_1))
+    assert now["n_clusters"] == then["n_clusters"] == 3
+    assert now["settings"]["ignore"] == then["settings"]["ignore"] == ["age"]
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_a_pickle_of_version_2_gives_its_labels():
+    model = pickle.loads((VERSION_2 / "habos_plus.pickle").read_bytes())
+    then = pd.read_csv(VERSION_2 / "pickle_labels.csv")
+    assert (model.labels_ == then["labels"]).all() and (model.cut(2) == then["cut_2"]).all()
+    assert (model.predict(pd.read_csv(VERSION_2 / "rows.csv")) == then["labels"]).all()
+    assert model.structure_ == "groups"
+
+
+def test_a_newer_pickle_is_refused(monkeypatch):
+    monkeypatch.setattr(habos_plus, "PICKLE_VERSION", 99)
+    with pytest.raises(InputError, match="newer habos"):
+        pickle.loads(pickle.dumps(habos_plus.HABOSPlus()))
 
 
 def test_a_config_of_version_1_keeps_every_setting(monkeypatch):

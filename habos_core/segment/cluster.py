@@ -57,7 +57,8 @@ def cluster_table(source: Input, **options: Any) -> Clustering:
     ['meow', 'fish']
     """
     result = read_and_cluster(source, options)
-    for warning in result.summary["warnings"]:
+    doubts = [note for note in result.summary["decisions"] if note.startswith("Warning: ")]
+    for warning in [note.removeprefix("Warning: ") for note in doubts] + result.summary["warnings"]:
         warnings.warn(warning, stacklevel=2)
     return result
 

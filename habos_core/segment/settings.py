@@ -26,6 +26,12 @@ PARAMETERS = {
     **{name: name for name in ("max_clusters", "absent", "threshold", "max_distinct_rows")},
     "response_style": "response_style",
 }
+# The estimators' arguments that are spelt otherwise here.
+SPELT_OTHERWISE = {
+    "n_clusters": "k",
+    "kinds": "categorical, ordinal and measurements",
+    "sample_weight": "weight, with a column's name",
+}
 
 
 class ClusterSettings(TableOptions):
@@ -45,6 +51,9 @@ class ClusterSettings(TableOptions):
         """What is given wins over the file that `options` names."""
         given = dict(given)
         stored = _read_options(Path(path)) if (path := given.pop("options", None)) else {}
+        for name, option in SPELT_OTHERWISE.items():
+            if name in stored | given:
+                raise InputError(f"wrong options: in place of {name}, use {option}")
         settings = validated(cls, stored | given, "wrong options")
         if settings.scale_weights and settings.weight is None:
             raise InputError("--scale-weights needs --weight")
