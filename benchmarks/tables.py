@@ -34,10 +34,11 @@ def words(size: int) -> Labelled:
 def mixed(size: int) -> Labelled:
     """Ten nominal, ten ordinal and ten measured columns, which tell of the same groups."""
     recipe = {"rows": size, "columns": 10, "k": GROUPS, "noise": 0.7}
-    nominal = Planted(**recipe).typed()
+    # With one seed, the two halves would share their noise.
+    halves = Planted(**recipe), Planted(**recipe, ordinal=True, measurements=10, seed=1)
+    nominal, others = (half.typed().sort_values("class", ignore_index=True) for half in halves)
     groups = nominal.pop("class").cat.codes.to_numpy()
-    others = Planted(**recipe, ordinal=True, measurements=10).typed().drop(columns="class")
-    return nominal.add_prefix("n").join(others), groups
+    return nominal.add_prefix("n").join(others.drop(columns="class")), groups
 
 
 def columns(size: int) -> Labelled:
