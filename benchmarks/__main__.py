@@ -18,7 +18,7 @@ PARTS = {
     part.__name__: part
     for part in (
         *(files.end_to_end, files.memory, files.start_up),
-        *(parts.cores, parts.wide, parts.mixed, parts.mixed_stepmix, release),
+        *(parts.cores, parts.wide, parts.mixed, parts.mixed_draws, parts.mixed_stepmix, release),
         *(parts.habos_plus, parts.habos, parts.cabosfv_c, parts.scaling, parts.cliffs, limit),
     )
 }

@@ -1,6 +1,6 @@
 """What is compared with what. Each part yields the lines of one table."""
 
-from functools import partial
+from functools import partial, update_wrapper
 from typing import Any
 
 from benchmarks import tables
@@ -79,6 +79,15 @@ def mixed() -> Lines:
     )
     yield from _against(*fits)
     yield measure("habos_plus", tables.mixed, 1_000_000)
+
+
+def mixed_draws() -> Lines:
+    """The ARI on ten draws of that table, with k chosen, against a k-means that is told k."""
+    for draw in range(10):
+        table = update_wrapper(partial(tables.mixed, draw=draw), tables.mixed)
+        ours = measure("habos_plus", table, 50_000)
+        rival = measure("kmeans", table, 50_000, n_clusters=tables.GROUPS)
+        yield {"draw": draw, "k": ours["k"], "ari": ours["ari"], "kmeans_ari": rival["ari"]}
 
 
 def mixed_stepmix() -> Lines:

@@ -31,11 +31,14 @@ def words(size: int) -> Labelled:
     ), groups
 
 
-def mixed(size: int) -> Labelled:
+def mixed(size: int, draw: int = 0) -> Labelled:
     """Ten nominal, ten ordinal and ten measured columns, which tell of the same groups."""
     recipe = {"rows": size, "columns": 10, "k": GROUPS, "noise": 0.7}
     # With one seed, the two halves would share their noise.
-    halves = Planted(**recipe), Planted(**recipe, ordinal=True, measurements=10, seed=1)
+    halves = (
+        Planted(**recipe, seed=2 * draw),
+        Planted(**recipe, ordinal=True, measurements=10, seed=2 * draw + 1),
+    )
     nominal, others = (half.typed().sort_values("class", ignore_index=True) for half in halves)
     groups = nominal.pop("class").cat.codes.to_numpy()
     return nominal.add_prefix("n").join(others.drop(columns="class")), groups

@@ -1,4 +1,4 @@
-"""The worked example and the Python page, run as they are written."""
+"""The README, the worked example and the Python page, run as they are written."""
 
 import re
 import shlex
@@ -16,11 +16,19 @@ def checkout(folder):
 
 
 def blocks(page):
-    return re.findall(r"```(\w+)\n(.*?)```", Path("docs", page).read_text("utf-8"), re.DOTALL)
+    return re.findall(r"```(\w+)\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+def test_the_readme_prints_what_it_shows(habos):
+    commands, shown, code = (text for _, text in blocks("README.md")[:3])
+    said = habos(*shlex.split(commands.splitlines()[-1])[1:]).stdout.splitlines()
+    assert not set(shown.splitlines()) - {"...", *said}
+    exec(code, names := {})
+    assert names["result"].model.n_clusters == 4
 
 
 def test_the_worked_example_prints_what_it_shows(habos):
-    for language, text in blocks("own-file.md"):
+    for language, text in blocks("docs/own-file.md"):
         if language == "sh":
             said = habos(*shlex.split(text)[1:]).stdout.splitlines()
         elif language == "yaml":
@@ -36,7 +44,7 @@ def test_the_python_page():
     Path("customers").mkdir()
     customers.to_parquet("customers/part.parquet")
     names = {}
-    for _, code in blocks("python.md"):
+    for _, code in blocks("docs/python.md"):
         exec(code, names)
     assert names["result"].summary["structure"] == "groups"
     assert pd.read_parquet("labels").cluster.value_counts().between(300, 370).all()
