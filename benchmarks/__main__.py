@@ -32,7 +32,7 @@ def main(names: list[str]) -> None:
         table = pd.DataFrame(PARTS[name]()).convert_dtypes()
         write_text(f"{OUT}/{name}.csv", csv_text(table))
         if name == "scaling":
-            save_figure(f"{OUT}/scaling", table, draw_scaling)
+            save_figure(f"{OUT}/scaling", table, lambda lines, _: draw_scaling(lines), {})
         print(markdown(table), flush=True)
     print(f"Tables and the scaling plot: {OUT}/")
 

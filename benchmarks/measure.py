@@ -58,8 +58,9 @@ def _fit(
 ) -> dict[str, Any]:
     warnings.simplefilter("ignore")
     X, groups = table(size)
-    warm_up(*METHODS[method][:2], kinds_of(X).values())
-    fitter, start = Fitter(*METHODS[method][:2], X, max_clusters=20), time.perf_counter()
+    use, form = map(str, METHODS[method][:2])
+    warm_up(use, form, kinds_of(X).values())
+    fitter, start = Fitter(use, form, X, max_clusters=20), time.perf_counter()
     cpu = time.process_time()
     try:
         labels, seconds, _ = fitter.fit(params, seed=0)

@@ -10,7 +10,7 @@ from habos_core.study.methods.baselines.average_linkage import MAX_LINKAGE_ROWS
 OURS = ["habos", "habos_plus", "cabosfv_c"]
 RIVALS = ["scipy", "fastcluster", "kmodes", "kmeans", "stepmix"]
 THREADED = {"habos", "habos_plus", "kmeans", "stepmix"}
-SCALES = {
+SCALES: dict[Any, list[float]] = {
     tables.rows: [1000, 4000, 16_000, 64_000],
     tables.columns: [10, 80, 640],
     tables.density: [0.01, 0.05, 0.2],
@@ -25,9 +25,9 @@ CLIFFS = {
 }
 
 
-def _on_one_and_all_threads(method: str, *case: Any, **params: Any) -> Lines:
+def _on_one_and_all_threads(method: str, table: Any, size: float, **params: Any) -> Lines:
     for threads in sorted({1, CORES} if method in THREADED else {1}):
-        yield measure(method, *case, threads, **params)
+        yield measure(method, table, size, threads, **params)
 
 
 def _against(ours: Lines, rivals: Lines) -> Lines:

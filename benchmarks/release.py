@@ -4,6 +4,7 @@ import pickle
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def release() -> Lines:
         folder = Path(name)
         archive = subprocess.check_output(["git", "archive", RELEASE, "habos_core"], cwd=ROOT)
         subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-        versions = [{"PYTHONPATH": str(place)} for place in (folder, ROOT)]
+        versions: list[dict[str, Any]] = [{"PYTHONPATH": str(place)} for place in (folder, ROOT)]
         votes = ("cluster", bundled_file("votes"), "--label", "class", "--out", folder / "votes")
         then, now = (first_and_later_runs(*votes, **version) for version in versions)
         for which in then:

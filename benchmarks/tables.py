@@ -1,6 +1,7 @@
 """The tables that are timed. Each function returns a table and its rows' true groups."""
 
 import itertools
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,7 @@ def words(size: int) -> Labelled:
 
 def mixed(size: int, draw: int = 0) -> Labelled:
     """Ten nominal, ten ordinal and ten measured columns, which tell of the same groups."""
-    recipe = {"rows": size, "columns": 10, "k": GROUPS, "noise": 0.7}
+    recipe: dict[str, Any] = {"rows": size, "columns": 10, "k": GROUPS, "noise": 0.7}
     # With one seed, the two halves would share their noise.
     halves = (
         Planted(**recipe, seed=2 * draw),

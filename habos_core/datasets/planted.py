@@ -27,20 +27,20 @@ class Planted(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    rows: int = Field(1000, ge=2, le=10_000_000)
-    columns: int = Field(20, ge=0, le=10_000)
-    k: int = Field(4, ge=1, le=10_000)
-    categories: int = Field(5, ge=2, le=1_000_000)
-    noise: float = Field(0.3, ge=0, le=1)
-    imbalance: float = Field(1, ge=1, allow_inf_nan=False)
-    irrelevant: int = Field(0, ge=0, le=10_000)
-    missing: float = Field(0, ge=0, lt=1)
-    correlation: float = Field(0, ge=0, lt=1)
+    rows: int = Field(default=1000, ge=2, le=10_000_000)
+    columns: int = Field(default=20, ge=0, le=10_000)
+    k: int = Field(default=4, ge=1, le=10_000)
+    categories: int = Field(default=5, ge=2, le=1_000_000)
+    noise: float = Field(default=0.3, ge=0, le=1)
+    imbalance: float = Field(default=1, ge=1, allow_inf_nan=False)
+    irrelevant: int = Field(default=0, ge=0, le=10_000)
+    missing: float = Field(default=0, ge=0, lt=1)
+    correlation: float = Field(default=0, ge=0, lt=1)
     ordinal: bool = False
-    measurements: int = Field(0, ge=0, le=10_000)
+    measurements: int = Field(default=0, ge=0, le=10_000)
     survey: Literal["plain", "styles", "halo", "camps", "continuum"] | None = None
-    traits: int = Field(1, ge=1, le=100)
-    seed: int = Field(0, ge=0)
+    traits: int = Field(default=1, ge=1, le=100)
+    seed: int = Field(default=0, ge=0)
 
     @model_validator(mode="before")
     @classmethod
