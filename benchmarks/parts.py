@@ -91,9 +91,10 @@ def mixed_draws() -> Lines:
 
 
 def mixed_stepmix() -> Lines:
-    """The same against StepMix with three starts, which stops three steps after its best BIC."""
+    """The same against StepMix with three starts: up to three k past its best BIC, and all k."""
     ours = measure("habos_plus", tables.mixed, 50_000, 1)
-    for line in (ours, measure("stepmix", tables.mixed, 50_000, 1, n_init=3, patience=3)):
+    sweep = partial(measure, "stepmix", tables.mixed, 50_000, 1, n_init=3)
+    for line in (ours, sweep(patience=3), sweep()):
         yield line | {
             "times_ours": line["seconds"] / ours["seconds"],
             "times_our_cpu": line["cpu_seconds"] / ours["cpu_seconds"],

@@ -153,3 +153,15 @@ def test_surveys_come_near_a_k_means_that_is_told_k(survey, items):
 def test_structure(recipe, structure, seed):
     model = fit(planted(**recipe, seed=seed)[0])
     assert model.structure_ == structure and model.n_clusters_ > 1
+
+
+def test_two_groups_that_overlap_are_told_apart_among_groups_that_do_not():
+    rng = np.random.default_rng(0)
+    centres = rng.integers(4, size=(8, 20))
+    centres[1, 5:] = centres[0, 5:]
+    centres[1, :5] = (centres[0, :5] + 1) % 4
+    groups = np.arange(3000) % 8
+    cells = np.where(
+        rng.random((3000, 20)) < 0.5, centres[groups], rng.integers(4, size=(3000, 20))
+    )
+    assert HABOSPlus().fit(cells).n_clusters_ == 8

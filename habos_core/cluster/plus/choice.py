@@ -29,11 +29,19 @@ def score_levels(search: Search) -> pd.Series:
     doubt = np.array([weights @ entr(fit.memberships).sum(axis=1) for fit in fits]) / weights.sum()
     is_apart = np.array([gains[k - 1] > 0 and are_all_apart(search, k) for k in ks.tolist()])
     log_penalty = PENALTY_OF_K / (1 + is_apart) * np.log(ks) + PENALTY_OF_DOUBT * doubt
+    if peak := _sharp_peak(gains):  # nothing is left to slice, so its last cluster is free
+        log_penalty[peak] = log_penalty[peak - 1 : peak + 1].min()
     penalty = np.exp(min(gains.max(), 1) ** FADING * log_penalty)
     scores = 0.0 - gains / penalty
     if scores.min() < 0 and not has_structure(search, int(scores.argmin()) + 1):
         scores = np.abs(scores)
     return pd.Series(scores, pd.Index(ks, name="k"), name="score")
+
+
+def _sharp_peak(gains: np.ndarray) -> int | None:
+    """The place of the highest gain, if the step up to it is larger than each later step."""
+    peak, steps = int(gains.argmax()), np.abs(np.diff(gains))
+    return peak if 0 < peak < len(gains) - 2 and steps[peak - 1] > steps[peak:].max() else None
 
 
 def _gain(fit: FitAtK) -> float:
