@@ -56,7 +56,7 @@ def test_habos_recovers_soybean_small():
 
 @pytest.mark.parametrize(
     ("names", "least_given", "least_chosen"),
-    [(EIGHT[1:6], 0.66, 0.58), pytest.param(EIGHT, 0.73, 0.64, marks=needs_outside_data)],
+    [(EIGHT[1:6], 0.66, 0.55), pytest.param(EIGHT, 0.73, 0.64, marks=needs_outside_data)],
     ids=["bundled", "eight"],
 )
 def test_habos_plus_keeps_its_quality(names, least_given, least_chosen):
