@@ -1,6 +1,7 @@
 """The tables, figures and bibliography that go into a paper."""
 
 import shutil
+from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from processes import run
 
 from habos_core.datasets.catalogue import catalogue
 from habos_core.report import paper
+from habos_core.report.figures.overview import draw_scores
 from habos_core.study.config import load_study
 from habos_core.study.figures import figure_modules
 from habos_core.study.references import bibliography
@@ -77,3 +79,15 @@ def test_sixty_data_sets_by_ten_methods_fit_a_page_and_all_sources_are_cited(res
 def test_a_study_gets_only_figures_that_it_can_fill(config, figures):
     study = load_study(DEFAULT | {"methods": ["kmeans"]} | config)
     assert list(figure_modules(study)) == figures.split()
+
+
+@pytest.mark.parametrize("methods", [7, 10])
+def test_perfect_scores_side_by_side_do_not_run_together(methods):
+    lines = product(["chosen", "given"], ["breast-cancer-wisconsin", "zoo"], range(methods))
+    table = pd.DataFrame(lines, columns=["k", "dataset", "short_title"])
+    table = table.assign(kind="nominal", score=1.0)
+    figure = draw_scores(table, {"sign": 1, "metric_title": "ARI"})
+    figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in figure.axes[0].texts[:methods]]
+    assert len(boxes) == methods
+    assert all(left.x1 < right.x0 for left, right in pairwise(boxes))

@@ -135,7 +135,8 @@ def heat_map(
     """Each cell shows its value. `scale` spans the colours, and `inches` is a cell's width."""
     size = min(8.5, 58 * row_height(len(cells)))
     texts = cells.map(lambda value: f"{value:z.2f}" if abs(value) < 10 else f"{value:.0f}")
-    texts = texts.replace(r"^(-?)0\.", r"\1.", regex=True)
+    # A cell has room for two digits.
+    texts = texts.replace(r"^(-?)0\.", r"\1.", regex=True).replace("1.00", "1.0")
     limits = {"vmin": scale.min(), "vmax": scale.max()}
     look = {"fontsize": min(size, 30 * inches), "in_layout": False}
     sns.heatmap(
