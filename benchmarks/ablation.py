@@ -28,7 +28,7 @@ def _uncorrelated(*arguments: Any) -> Any:
     return numbers._replace(is_correlated=np.zeros(numbers.width, bool))
 
 
-def _random_points(table: Any, by_rarity: bool = False) -> np.ndarray:
+def _random_points(table: Any) -> np.ndarray:
     return np.random.default_rng(0).standard_normal((len(table), 24))
 
 
@@ -60,6 +60,7 @@ OF_ALL_TABLES = {
     "no logarithm of skewed columns": patch.object(scaling, "MAX_SKEWNESS", np.inf),
     "no shrinkage of nominal columns": patch.object(nominal, "STRENGTHS", np.ones(1)),
     "a random start, not the tree": patch.object(search, "principal_components", _random_points),
+    "no further trees": patch.object(search, "other_views", lambda _: []),
     "no merging from above": patch.object(search.Search, "_or_merged_from_above", lambda _, f: f),
 }
 

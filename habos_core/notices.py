@@ -1,6 +1,7 @@
 """What habos tells a user besides the result: a decision that it made, or a doubt."""
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -23,6 +24,13 @@ def printed(notice: object) -> str:
 def counted(number: int, noun: str) -> str:
     """Such as "1 row" and "1,200 rows"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(things: Iterable[object], most: int = 8) -> str:
+    """For messages: the first few, and how many more."""
+    things = list(things)
+    shown = ", ".join(repr(t[:60]) if isinstance(t, str) else str(t) for t in things[:most])
+    return shown + (f" and {len(things) - most} more" if len(things) > most else "")
 
 
 def warn(notice: Notice, stacklevel: int = 2) -> None:

@@ -33,8 +33,8 @@ class HABOSPlus(CategoricalClusterer):
         holds fractional floats, and otherwise nominal. An array's columns go by position.
     response_style : {"keep", "remove"}, default="keep"
         "remove" sets each row's own level and spread on the rating scales aside. "keep" leaves
-        the level in, as it may be what is measured, and evens out the spread only where answers
-        agree more in how far they go than in which way.
+        the level in, as it may be what is measured, and evens out the spread only in a battery
+        of ten or more ratings.
 
     Attributes
     ----------

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from habos_core.errors import InputError
-from habos_core.notices import counted, warn
+from habos_core.notices import counted, listed, warn
 from habos_core.segment.labels import index_of_rows
 from habos_core.segment.model_json import ModelFile
 from habos_core.segment.names import Names, renamed
@@ -19,7 +19,6 @@ from habos_core.segment.pickles import PICKLE_VERSION, model_state
 from habos_core.segment.prediction import Prediction
 from habos_core.tables.files.options import Reading
 from habos_core.tables.files.read import Input
-from habos_core.tables.files.source import listed
 from habos_core.tables.files.writing import write_text
 from habos_core.validation import validated
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from habos_core.errors import InputError
-from habos_core.tables.files.source import listed
+from habos_core.notices import listed
 
 NAME_COLUMN = "cluster_name"
 Names = Mapping[int, str] | Sequence[str]

@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from habos_core.notices import Notice, counted, printed
-from habos_core.tables.files.source import listed
+from habos_core.notices import Notice, counted, listed, printed
 from habos_core.tables.schema.prepare import Prepared
 from habos_core.tables.schema.schema import Column
 

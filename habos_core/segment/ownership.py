@@ -10,7 +10,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from habos_core.errors import InputError
-from habos_core.tables.files.source import listed
+from habos_core.notices import listed
 from habos_core.tables.files.writing import as_input_error, read_json
 
 START_BYTES = 65_536

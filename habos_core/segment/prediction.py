@@ -10,7 +10,7 @@ import pandas as pd
 
 from habos_core.methods.plus.posterior import Posterior
 from habos_core.methods.runtime import progress
-from habos_core.notices import Notice, counted
+from habos_core.notices import Notice, counted, listed
 from habos_core.segment.baseline import Expectation, expectation
 from habos_core.segment.key_questions import question_of_each_feature, restricted
 from habos_core.segment.labels import assigned_blocks, is_answered
@@ -22,7 +22,6 @@ from habos_core.segment.shares import Tally, compare_shares
 from habos_core.segment.weights import is_frequency_table
 from habos_core.tables.files.options import Reading
 from habos_core.tables.files.read import Input
-from habos_core.tables.files.source import listed
 from habos_core.tables.schema.apply import Batch, read_batches
 from habos_core.tables.schema.prepare import read_weights
 

@@ -13,8 +13,7 @@ import numpy as np
 import pandas as pd
 
 from habos_core.methods.plus.posterior import Posterior
-from habos_core.notices import Notice
-from habos_core.tables.files.source import listed
+from habos_core.notices import Notice, listed
 from habos_core.tables.schema.names import stem_of
 
 MIN_ROWS, MAX_CELLS = 30, 8_000_000  # the cells of all the variants that are scored at once

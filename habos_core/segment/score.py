@@ -13,13 +13,13 @@ from habos_core.methods.encoding.items import to_items
 from habos_core.methods.validity.counts import Counts
 from habos_core.methods.validity.dissimilarity import cvisfd
 from habos_core.methods.validity.internal import INDICES, MAX_CELLS, internal_indices
-from habos_core.notices import Notice, counted
+from habos_core.notices import Notice, counted, listed
 from habos_core.segment.comparisons import agreement
 from habos_core.segment.labels import beside_ours
 from habos_core.segment.sample import take
 from habos_core.tables.files.options import Reading
 from habos_core.tables.files.read import read_source
-from habos_core.tables.files.source import Source, listed
+from habos_core.tables.files.source import Source
 from habos_core.tables.schema.names import find_columns, places_of
 from habos_core.tables.schema.options import TableOptions
 from habos_core.tables.schema.prepare import Prepared, prepare

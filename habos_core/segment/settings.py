@@ -12,13 +12,12 @@ from habos_core.errors import InputError
 from habos_core.methods.encoding.inputs import Table
 from habos_core.methods.encoding.names import ENCODINGS
 from habos_core.methods.registry import METHODS
-from habos_core.notices import Notice
+from habos_core.notices import Notice, listed
 from habos_core.segment.labels import is_answered
 from habos_core.segment.options import ClusterOptions, EstimatorOptions
 from habos_core.segment.report.words import RowsWithoutAnswers
 from habos_core.segment.weights import Weights, is_frequency_table
 from habos_core.tables.files.read import Input
-from habos_core.tables.files.source import listed
 from habos_core.tables.files.text import fold
 from habos_core.tables.files.writing import as_input_error
 from habos_core.tables.schema.names import find_column

@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_limits
 
 from habos_core.errors import InputError
 from habos_core.methods.base import check_level
-from habos_core.methods.encoding.inputs import Table
-from habos_core.methods.plus.evidence import FEW_PATTERNS, are_counts
+from habos_core.methods.encoding.inputs import Table, are_counts
+from habos_core.methods.plus.constants import USUAL_CLUSTERS
 from habos_core.methods.plus.fit import refit
 from habos_core.methods.runtime.threads import map_in_threads
 from habos_core.segment.sample import Sample, take
@@ -136,7 +136,7 @@ def _subsamples(sample: Sample) -> list[Subsample]:
     def draw() -> Subsample:
         if has_counts:  # a factor that all counts share stands for copies of the whole table
             counts = weights.astype(np.int64)
-            copies = np.gcd.reduce(counts) if n > FEW_PATTERNS else 1
+            copies = np.gcd.reduce(counts) if n > USUAL_CLUSTERS else 1
             kept = float(copies) * rng.binomial(counts // copies, min(SHARE, MAX_ROWS / n))
         else:
             kept = weights * np.isin(np.arange(n), rng.choice(n, size, replace=False))

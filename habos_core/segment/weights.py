@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from habos_core.methods.encoding.inputs import Table
+from habos_core.methods.encoding.inputs import Table, without_unit
 from habos_core.notices import Notice
 
 # Respondents among whom 3 pairs should be alike have no such pair in 1 file of 20. A table of
@@ -56,8 +56,7 @@ class Weights(NamedTuple):
 
     @classmethod
     def of_survey(cls, given: np.ndarray) -> "Weights":
-        # Seven digits, so that neither the unit nor the order of the rows leaves a rounding error.
-        coarse = (given / given.max()).astype(np.float32).astype(float)
+        coarse = without_unit(given)
         rising = np.sort(coarse[coarse > 0])
         decision = SurveyWeights(len(rising), effective_rows(rising))
         return cls(coarse / rising.mean(), False, decision)

@@ -56,11 +56,17 @@ def test_sparse_input_equals_dense(seed):
 
 @pytest.mark.parametrize(
     ("rows", "columns", "categories"),
-    [(50, 10, 3), (200, 30, 2), (500, 12, 5), (300, 150, 4), (1000, 10, 1000)],
+    [(50, 10, 3), (200, 30, 2), (500, 12, 5), (300, 150, 4), (100, 400, 2), (1000, 10, 1000)],
 )
 def test_noise_is_one_cluster(rows, columns, categories):
     table, _ = planted(rows=rows, columns=columns, categories=categories, noise=1)
     assert HABOSPlus().fit(table).n_clusters_ == 1
+
+
+def test_rare_categories_show_clusters_among_common_noise():
+    table, truth = planted(rows=600, columns=10, categories=30, noise=0.6, k=5)
+    coins = np.random.default_rng(1).integers(2, size=(600, 30))
+    assert ari(truth, HABOSPlus(max_clusters=8).fit_predict(np.c_[table, coins])) > 0.8
 
 
 def test_every_combination_once_is_one_cluster():

@@ -98,6 +98,21 @@ def test_a_column_that_repeats_another_counts_once(repeat, seed):
     assert after.n_clusters_ == before.n_clusters_ and ari(before.labels_, after.labels_) > 0.95
 
 
+@seeds
+def test_two_near_copies_count_once(seed):
+    table, rng = mixed(seed), np.random.default_rng(seed)
+    after, families = tied(table.assign(**{name: redrawn(table.c1, 0.1, rng) for name in "ab"}))
+    assert families == [{"c1", "a", "b"}] and after.n_clusters_ == fit(table).n_clusters_
+
+
+@seeds
+def test_a_few_rows_with_slipped_digits_are_no_cluster(seed):
+    table = Planted(rows=200, columns=0, measurements=6, k=3, seed=seed).draw()[0]
+    slipped = table.copy()
+    slipped.iloc[:3, :2] += 1000
+    assert fit(slipped).n_clusters_ == fit(table).n_clusters_ == 3
+
+
 @pytest.mark.parametrize(
     "table",
     [bundled("votes")[0], bundled("zoo")[0], planted(columns=5, irrelevant=15, noise=0.05)[0]],

@@ -114,3 +114,13 @@ def as_label_codes(labels: Iterable[Any], rows: int) -> np.ndarray:
 def check_count(name: str, value: Any, least: int) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
+
+
+def are_counts(weights: np.ndarray) -> bool:
+    return bool((weights == np.rint(weights)).all())
+
+
+def without_unit(weights: np.ndarray) -> np.ndarray:
+    """Survey weights over the largest, to 24 bits, so that w and 1000 w agree in every bit."""
+    mantissas, exponents = np.frexp(weights / weights.max())
+    return np.asarray(np.ldexp(mantissas.astype(np.float32).astype(float), exponents))

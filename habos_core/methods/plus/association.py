@@ -8,10 +8,10 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import xlogy
 
+from habos_core.methods.plus.constants import BINS
 from habos_core.methods.plus.table import EncodedTable
 from habos_core.methods.runtime.cached import cached_property
 
-BINS = 16  # of equal size, into which a measurement is cut
 MAX_COLUMNS = 200  # of each kind; the work is quadratic in them
 MAX_PAIRS_OF_CELLS = 10_000_000
 

@@ -7,19 +7,17 @@ import pandas as pd
 from scipy.special import entr
 
 from habos_core.methods.plus.association import Crosstabs
+from habos_core.methods.plus.constants import MAX_RESIDUAL, POWER_OF_K, WEIGHT_OF_ENTROPY
 from habos_core.methods.plus.search import Search
 from habos_core.methods.plus.structure import has_structure
 
-# Standard errors of the residual chi-squares, within which the latent class model fits. With few
-# patterns, the classes' parameters leave the test few degrees of freedom, and a long tail.
-MAX_RESIDUAL, MAX_RESIDUAL_OF_FEW_PATTERNS = 2.0, 5.0
-# Where it does not fit, the evidence alone would slice whatever correlation is left. So each
-# further cluster must earn a share of the gain, and blurred borders count against it.
-POWER_OF_K, WEIGHT_OF_ENTROPY = 0.2, 0.75
-
 
 def score_levels(search: Search, ks: Sequence[int]) -> pd.Series:
-    """Minus the evidence gained per row over one cluster, penalised if the model does not fit."""
+    """Minus the evidence gained per row over one cluster, penalised if the model does not fit.
+
+    The evidence alone would then slice whatever correlation is left. So each further cluster must
+    earn a share of the gain, and blurred borders count against it.
+    """
     fits, weights = search.fits(ks), search.sample.table.weights
     gains = np.array([fit.evidence for fit in fits]) / weights.sum()
     if gains.max() > 0 and not _model_fits(search, ks[gains.argmax()]):
@@ -35,9 +33,10 @@ def _model_fits(search: Search, k: int) -> bool:
 
     It cannot for numbers, nor if two categories are so rare that no row should have both.
     """
+    if search.maxima:
+        return True
     table, memberships = search.sample.table, search.fit_at(k).memberships
     rarest = table.shares[table.is_observed].min(initial=1)
-    if table.numbers.width or not (search.maxima or rarest**2 * table.weights.sum() >= 1):
+    if table.numbers.width or rarest**2 * table.weights.sum() < 1:
         return False
-    most = MAX_RESIDUAL_OF_FEW_PATTERNS if search.maxima else MAX_RESIDUAL
-    return Crosstabs.of(table).residual_dependence(memberships) < most
+    return Crosstabs.of(table).residual_dependence(memberships) < MAX_RESIDUAL

@@ -9,16 +9,9 @@ import pandas as pd
 from habos_core.errors import InputError
 from habos_core.methods.encoding.inputs import Table
 
-MAX_LISTED = 5
-
 
 def column_names(table: Table) -> Sequence[Any]:
     return list(table.columns) if isinstance(table, pd.DataFrame) else range(table.shape[1])
-
-
-def listed(names: Sequence[Any]) -> str:
-    more = f" and {len(names) - MAX_LISTED:,} more" if len(names) > MAX_LISTED else ""
-    return ", ".join(map(repr, names[:MAX_LISTED])) + more
 
 
 def columns_of(table: Table, places: Sequence[int]) -> Iterator[pd.Series]:

@@ -15,7 +15,6 @@ from habos_core.methods.runtime.threads import stream_from_threads
 # In log-likelihood a row. The rough one is enough to compare the k, and for a fit that has
 # converged on a sample to settle on all rows.
 TOLERANCE, ROUGH_TOLERANCE = 1e-5, 1e-3
-STEPS_PER_PRIOR = 8
 # A cluster this many nats below a row's best gets none of it, which saves counting.
 NEGLIGIBLE_NATS = 16.0
 
@@ -101,16 +100,15 @@ def run_em(
     Their `sums`, if known, save a pass. `history` gains each step's mean log-likelihood.
     """
     history = [] if history is None else history
-    mixture, age = m_step(table, memberships, sums), 0
+    mixture, is_prior_new = m_step(table, memberships, sums), True
     for _ in range(round(tolerance**-0.5)):  # a bound that few fits reach
         sums, likelihood = e_step(table, memberships, mixture)
         # Leaving rows out is no ascent, and can end in a cycle.
-        is_settled = any(abs(likelihood - each) < tolerance for each in history[-STEPS_PER_PRIOR:])
+        is_settled = any(abs(likelihood - each) < tolerance for each in history)
         history.append(likelihood)
-        if is_settled and age == 0:
+        if is_settled and is_prior_new:
             return m_step(table, memberships, sums, mixture.categories.prior, mixture)
-        age = 0 if is_settled else (age + 1) % STEPS_PER_PRIOR
-        prior = mixture.categories.prior if age else None
+        is_prior_new, prior = is_settled, None if is_settled else mixture.categories.prior
         mixture = m_step(table, memberships, sums, prior, mixture)
     return mixture
 

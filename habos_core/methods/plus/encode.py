@@ -10,16 +10,11 @@ from scipy import sparse
 from habos_core.methods.encoding.canonical import order_by_hash, structure_hashes
 from habos_core.methods.encoding.distinct import collapse, moved, take
 from habos_core.methods.encoding.hashes import mix
-from habos_core.methods.encoding.inputs import Table, as_weights
+from habos_core.methods.encoding.inputs import Table, are_counts, as_weights, without_unit
 from habos_core.methods.encoding.items import Items, binary_matrix, to_items
 from habos_core.methods.labels import LEFT_OUT
 from habos_core.methods.plus.columns import blanked
-from habos_core.methods.plus.evidence import (
-    are_counts,
-    on_kish_scale,
-    weigh_distinct_rows,
-    without_unit,
-)
+from habos_core.methods.plus.evidence import on_kish_scale, weigh_distinct_rows
 from habos_core.methods.plus.normal import Standardiser
 from habos_core.methods.plus.standardise import row_hashes, to_numbers
 from habos_core.methods.plus.table import EncodedTable, Numbers

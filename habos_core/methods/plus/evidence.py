@@ -5,22 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from habos_core.methods.encoding.distinct import sum_by_group
+from habos_core.methods.plus.constants import RARE_TWINS, USUAL_CLUSTERS
 from habos_core.methods.plus.table import EncodedTable
-
-# So few distinct rows may be the clusters themselves, and then their counts are the data.
-FEW_PATTERNS = 12
-# Where independent columns would give a smaller share of the rows a twin, twins are copies.
-RARE_TWINS = 0.05
-
-
-def are_counts(weights: np.ndarray) -> bool:
-    return bool((weights == np.rint(weights)).all())
-
-
-def without_unit(weights: np.ndarray) -> np.ndarray:
-    """Survey weights over the largest, to 24 bits, so that w and 1000 w agree in every bit."""
-    mantissas, exponents = np.frexp(weights / weights.max())
-    return np.asarray(np.ldexp(mantissas.astype(np.float32).astype(float), exponents))
 
 
 def weigh_distinct_rows(
@@ -34,7 +20,7 @@ def weigh_distinct_rows(
     if survey_weights is not None:
         counts = np.bincount(position)
         units = sum_by_group(position, survey_weights**2, len(totals)) / totals
-    if len(counts) > FEW_PATTERNS and counts.min() > 1 and counts.max() < 2**53:
+    if len(counts) > USUAL_CLUSTERS and counts.min() > 1 and counts.max() < 2**53:
         totals = totals / np.gcd.reduce(counts.astype(np.int64))
     return totals, units
 
@@ -50,7 +36,7 @@ def without_copies(table: EncodedTable, memberships: np.ndarray | None = None) -
 
     Columns are taken as independent, inside the clusters of `memberships` if there are any.
     """
-    if len(table) <= FEW_PATTERNS or np.array_equal(table.weights, table.units):
+    if len(table) <= USUAL_CLUSTERS or np.array_equal(table.weights, table.units):
         return table
     once = on_kish_scale(replace(table, weights=np.array(table.units)))
     sums = once.sums(np.ones((len(table), 1)) if memberships is None else memberships)

@@ -9,13 +9,13 @@ import pandas as pd
 from habos_core.errors import InputError
 from habos_core.methods.encoding.inputs import Table
 from habos_core.methods.encoding.items import Items, category_codes, category_text
-from habos_core.methods.plus.columns import as_numbers, column_names, columns_of, listed
+from habos_core.methods.plus.columns import as_numbers, column_names, columns_of
+from habos_core.methods.plus.constants import USUAL_CATEGORIES
+from habos_core.notices import listed
 
 KINDS = ("nominal", "ordinal", "measurement")
 # Ordinal and measured columns of a sparse matrix are written out, up to this many cells.
 MAX_DENSE_CELLS = 50_000_000
-# Codes seldom run higher than this, and ages, counts and prices do.
-MAX_USUAL_CODES = 15
 FLOATS = ("floating", "mixed-integer-float", "decimal")
 
 
@@ -55,10 +55,10 @@ def find_kinds(table: Table, kinds: str | Mapping[Any, str] | None) -> Kinds:
 
 
 def numbers_as_categories(items: Items, kinds: Kinds) -> list[int]:
-    """The columns that are nominal only by default, and hold many different numbers."""
+    """The columns that are nominal only by default, and hold more numbers than codes usually do."""
     return [
         int(place)
-        for place in np.flatnonzero(np.bincount(items.column, ~items.is_missing) > MAX_USUAL_CODES)
+        for place in np.flatnonzero(np.bincount(items.column, ~items.is_missing) > USUAL_CATEGORIES)
         if place not in kinds.declared
         and _numbers_in(items.name[(items.column == place) & ~items.is_missing]) is not None
     ]

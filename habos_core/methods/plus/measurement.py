@@ -11,22 +11,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from habos_core.methods.plus.constants import FEW_ROWS, MIN_RATING_VARIANCE, MIN_VARIANCE
 from habos_core.methods.plus.normal import Normal
+from habos_core.methods.plus.start import POWER_STEPS
 from habos_core.methods.plus.table import EncodedTable
 from habos_core.methods.runtime.blocks import LANES, load, load_row, spread, store, store_row
 from habos_core.methods.runtime.kernel import inlined, kernel
 from habos_core.methods.runtime.threads import stream_from_threads
-
-MAX_FACTORS = LANES
-# A cluster's variance is mixed with at least this many rows' worth of the pooled one.
-MIN_POOLED_ROWS = 5.0
-# In setting a prior, clusters well past this size have an equal say: a small far one must count.
-FULL_SAY_ROWS = 10.0
-# Rescaled ratings still come in lumps. With this floor, parting two lumps gains less than it costs.
-MIN_RATING_VARIANCE = 0.4
-MIN_UNIQUE_SHARE = 0.005  # of a column's variance inside a cluster, which no factor explains
-COLD_POWER_STEPS = 4
-NEGLIGIBLE_MEMBERSHIP = 1e-4
 
 
 @dataclass(frozen=True)
@@ -50,7 +41,7 @@ class Measurements:
         pooled = np.maximum(pooled, MIN_RATING_VARIANCE * numbers.is_rating)
         usual = pooled + numbers.floors
         excess = (scatter / np.maximum(sizes - 1, 1) - pooled) / usual
-        variance_rows = np.maximum(_prior_rows(sizes, excess**2 / 2), MIN_POOLED_ROWS)
+        variance_rows = np.maximum(_prior_rows(sizes, excess**2 / 2), FEW_ROWS)
         variance_rows[numbers.is_rating] = 1e6 * (1 + rows.max())
         variances = (scatter + variance_rows * pooled) / (np.maximum(sizes - 1, 0) + variance_rows)
         variances += numbers.floors
@@ -115,9 +106,8 @@ def _prior_rows(sizes: np.ndarray, squares: np.ndarray) -> np.ndarray:
 
     `squares` (clusters by columns) are deviations that chance alone would make 1 / size.
     """
-    say = sizes**2 / (sizes + FULL_SAY_ROWS) ** 2 + 1e-300
     beyond_chance = squares - (1 - 1 / len(sizes)) / np.maximum(sizes, 1e-9)
-    variance = np.average(beyond_chance, axis=0, weights=say)
+    variance = np.average(beyond_chance, axis=0, weights=sizes + 1e-300)
     return np.asarray(1 / np.maximum(variance, 1 / (1 + sizes.sum(axis=0))))
 
 
@@ -150,7 +140,7 @@ class _Factors(NamedTuple):
         edge = (1 + math.sqrt(width / n)) ** 2
         rest = max((scatter * scales**2).sum() - values.sum(), 0) / max(width - len(values), 1)
         loadings = axes * np.sqrt(np.maximum(values - rest * edge, 0) * n / (n + width))
-        loadings /= np.sqrt(np.maximum((loadings**2).sum(1) / (1 - MIN_UNIQUE_SHARE), 1))[:, None]
+        loadings /= np.sqrt(np.maximum((loadings**2).sum(1) / (1 - MIN_VARIANCE), 1))[:, None]
         unique = 1 - (loadings**2).sum(axis=1)
         costs = (width - 1) / 2 * np.log1p(n / width * np.maximum(values - edge, 0)).sum()
         return cls(np.ascontiguousarray(loadings / np.sqrt(unique)[:, None]), unique, axes, costs)
@@ -166,13 +156,13 @@ def _leading_axes(
     """Eigenvectors and values of the residuals' scatter, by Nyström steps of subspace iteration."""
     is_correlated = table.numbers.is_correlated
     width, correlated = len(is_correlated), int(is_correlated.sum())
-    count = min(correlated, MAX_FACTORS)
+    count = min(correlated, LANES)
     if before:
         axes = before.axes
     else:
         start = np.random.default_rng(0).standard_normal((width, count))
         axes = np.linalg.qr(start * is_correlated[:, None])[0]
-    for _ in range(1 if before or count == correlated else COLD_POWER_STEPS):
+    for _ in range(1 if before or count == correlated else POWER_STEPS):
         axes = np.ascontiguousarray(axes)
         image = _over_pieces(table, memberships, _add_scatter, axes.shape, means, scales, axes)
         image += 1e-9 * axes  # keeps the rank
@@ -203,7 +193,7 @@ def _add_moments(
     """sums[p, cluster, column] gains weight * membership * x**p, for p = 0, 1, 2."""
     for row in range(len(values)):
         for cluster in range(memberships.shape[1]):
-            if memberships[row, cluster] > NEGLIGIBLE_MEMBERSHIP:
+            if memberships[row, cluster] > 0:
                 weight = weights[row] * memberships[row, cluster]
                 for column in range(values.shape[1]):
                     x = values[row, column]
@@ -226,7 +216,7 @@ def _add_scatter(
     """image, columns by factors, gains weight * membership * z z' axes; z = (x - mean) scale."""
     for row in range(len(values)):
         for cluster in range(memberships.shape[1]):
-            if memberships[row, cluster] > NEGLIGIBLE_MEMBERSHIP:
+            if memberships[row, cluster] > 0:
                 along = spread(0.0)
                 for column in range(values.shape[1]):
                     z = (values[row, column] - means[cluster, column]) * scales[cluster, column]

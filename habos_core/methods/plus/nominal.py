@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from habos_core.methods.encoding.items import Rows
+from habos_core.methods.plus.constants import STRENGTHS, USUAL_CATEGORIES
 from habos_core.methods.plus.sums import Columns
 from habos_core.methods.plus.table import EncodedTable
 from habos_core.methods.runtime.block_maths import log, log_gamma_parts
@@ -24,10 +25,6 @@ from habos_core.methods.runtime.blocks import (
 from habos_core.methods.runtime.cached import cached_property
 from habos_core.methods.runtime.kernel import inlined, kernel
 
-# How many rows' worth of a column's overall frequencies may be mixed into each cluster's.
-STRENGTHS = 2.0 ** np.arange(10)
-# Past this many categories the highest strength grows with them, or rare ones pass for clusters.
-USUAL_CATEGORIES = 16
 MIN_PSEUDO_COUNT = 1e-12
 DIVISORS_PER_LOG = 16  # each is above 1e-16, so their product cannot underflow
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from habos_core.methods.encoding.inputs import Table
 from habos_core.methods.plus.columns import as_numbers, columns_of
+from habos_core.methods.plus.constants import MAX_DEVIATIONS
 from habos_core.methods.plus.ratings import Ratings
-from habos_core.methods.plus.scaling import MAX_DEVIATIONS, Scaling
+from habos_core.methods.plus.scaling import Scaling
 from habos_core.methods.runtime.threads import row_slices
 
 # Standard scores are multiples of this, so that a change of unit leaves no rounding error.

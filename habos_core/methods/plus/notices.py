@@ -3,8 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from habos_core.methods.plus.columns import listed
-from habos_core.notices import Notice, counted
+from habos_core.notices import Notice, counted, listed
 
 
 class _Doubt(Notice):

@@ -5,6 +5,7 @@ adjacent-category logit model. Empirical Bayes sets how firmly the clusters are 
 true scale costs about one parameter a cluster, and codes that only look like one keep their counts.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,12 +13,13 @@ import numpy as np
 from scipy.special import gammaln, softmax
 
 from habos_core.methods.encoding.items import Rows
-from habos_core.methods.plus.nominal import STRENGTHS, Nominal, Prior
+from habos_core.methods.plus.constants import STRENGTHS
+from habos_core.methods.plus.nominal import Nominal, Prior
 from habos_core.methods.plus.sums import sum_by_row
 from habos_core.methods.plus.table import EncodedTable, Levels
 from habos_core.methods.runtime.cached import cached_property
+from habos_core.methods.runtime.kernel import kernel
 
-NEWTON_STEPS = 5
 UNTILTED_SHARE = 1e-3  # of the prior, which keeps every level possible in every cluster
 
 
@@ -38,15 +40,13 @@ class Tilts:
         sizes, observed = total(counts) + 1e-300, total(counts * scores)
         between = (observed**2 / sizes).sum(axis=1, keepdims=True) - (counts.shape[1] - 1)
         precision = np.maximum(sizes.sum(axis=1, keepdims=True) / np.maximum(between, 1), 1e-3)
-        tilts, mean, variance = np.zeros_like(sizes), np.zeros_like(sizes), np.ones_like(sizes)
-        for _ in range(NEWTON_STEPS):
-            slope = observed - sizes * mean - precision * tilts
-            tilts += np.clip(slope / (sizes * variance + precision), -1, 1)
-            shares = levels.shares[:, None] * np.exp(np.minimum(tilts[column] * scores, 50))
-            shares /= total(shares)[column]
-            mean = total(shares * scores)
-            squares = (scores - mean[column]) ** 2
-            variance = total(shares * squares)
+        (tilts, variance), (shares, squares) = (
+            np.empty((2, *sizes.shape)),
+            np.empty((2, *counts.shape)),
+        )
+        ends = np.append(levels.starts, len(column))
+        given = (ends, levels.shares, levels.scores, sizes, observed, precision)
+        _find_modes(*given, tilts, variance, shares, squares)
         leverage = squares / (sizes * variance + precision)[column]
         return cls(sizes, shares, leverage, variance / precision, tilts**2 * precision)
 
@@ -126,3 +126,41 @@ def _strengths(levels: Levels, counts: np.ndarray, tilts: Tilts) -> np.ndarray:
     lost = (gammaln(tilts.sizes[:, None] + grid) - gammaln(grid)).sum(axis=2)
     belief = softmax(gained - lost - tilts.costs(grid[:, :, 0]), axis=1)
     return np.asarray(np.exp((belief * np.log(grid[:, :, 0])).sum(axis=1)))
+
+
+@kernel
+def _find_modes(
+    ends: np.ndarray,
+    overall: np.ndarray,
+    scores: np.ndarray,
+    sizes: np.ndarray,
+    observed: np.ndarray,
+    precision: np.ndarray,
+    tilts: np.ndarray,
+    variances: np.ndarray,
+    shares: np.ndarray,
+    squares: np.ndarray,
+) -> None:
+    """Solves observed = size * E[score] + precision * tilt, by Newton's steps that must shrink.
+
+    Column c has the levels `ends[c] : ends[c + 1]`. `tilts` and the scores' `variances` are columns
+    by clusters; `shares`, and `squares` of a score less the mean, are levels by clusters.
+    """
+    for column in range(len(sizes)):
+        for cluster in range(sizes.shape[1]):
+            size, prior = sizes[column, cluster], precision[column, 0]
+            tilt, step, longest = 0.0, 1.0, 1.0
+            while abs(step) > 1e-4:
+                total = mean = variance = 0.0
+                for level in range(ends[column], ends[column + 1]):
+                    odds = overall[level] * math.exp(min(tilt * scores[level], 50.0))
+                    shares[level, cluster] = odds
+                    total, mean = total + odds, mean + odds * scores[level]
+                for level in range(ends[column], ends[column + 1]):
+                    shares[level, cluster] /= total
+                    squares[level, cluster] = (scores[level] - mean / total) ** 2
+                    variance += shares[level, cluster] * squares[level, cluster]
+                tilts[column, cluster], variances[column, cluster] = tilt, variance
+                slope = observed[column, cluster] - size * mean / total - prior * tilt
+                step = max(-longest, min(slope / (size * variance + prior), longest))
+                tilt, longest = tilt + step, 0.9 * longest

@@ -4,19 +4,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from habos_core.methods.encoding.inputs import Table, as_weights
+from habos_core.methods.encoding.inputs import Table, are_counts, as_weights, without_unit
 from habos_core.methods.plus import notices
 from habos_core.methods.plus.columns import column_names
+from habos_core.methods.plus.constants import SAMPLE_ROWS
 from habos_core.methods.plus.encode import encode_table
-from habos_core.methods.plus.evidence import are_counts, without_copies, without_unit
+from habos_core.methods.plus.evidence import without_copies
 from habos_core.methods.plus.kinds import find_kinds, numbers_as_categories
 from habos_core.methods.plus.normal import Standardiser
 from habos_core.methods.plus.standardise import fit_measurements, fit_ratings
 from habos_core.methods.plus.table import EncodedTable, Sample, draw_sample
 from habos_core.methods.plus.ties import tied_families
 from habos_core.notices import Notice
-
-SAMPLE_ROWS = 4000
 
 
 class Prepared(NamedTuple):

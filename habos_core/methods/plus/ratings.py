@@ -9,8 +9,7 @@ import pandas as pd
 from habos_core.methods.encoding.inputs import Table
 from habos_core.methods.encoding.items import category_codes
 from habos_core.methods.plus.columns import columns_of
-
-MIN_ITEMS = 3  # a habit shows only across several questions
+from habos_core.methods.plus.constants import MIN_ITEMS
 
 
 class Ratings(NamedTuple):

@@ -6,13 +6,10 @@ import pandas as pd
 from habos_core.methods.encoding.inputs import Table
 from habos_core.methods.plus import notices
 from habos_core.methods.plus.association import MAX_COLUMNS
+from habos_core.methods.plus.constants import MIN_HABIT, MIN_SHIFT, SAMPLE_ROWS
 from habos_core.methods.plus.ratings import Ratings, correlations, rating_scales
 from habos_core.methods.plus.table import EncodedTable
 from habos_core.notices import Notice
-
-MIN_SHIFT = 0.15  # of the clusters, in root mean square, on a scale from -1 to 1
-MIN_HABIT = 0.05  # a mean correlation
-MAX_ROWS = 4000
 
 
 def style_doubts(
@@ -21,13 +18,13 @@ def style_doubts(
     """From the table's first distinct rows and their `labels`. A long battery was evened out."""
     if not (scales := rating_scales(table.scales)):
         return []
-    rows = np.flatnonzero((position >= 0) & (position < MAX_ROWS))
+    rows = np.flatnonzero((position >= 0) & (position < SAMPLE_ROWS))
     rows = rows[np.unique(position[rows], return_index=True)[1]]
     answers = Ratings(scales, False).read(X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows])[
         0
     ]
-    weights = table.weights[:MAX_ROWS]
-    if _clusters_follow_style(answers, weights, labels[:MAX_ROWS], is_long):
+    weights = table.weights[:SAMPLE_ROWS]
+    if _clusters_follow_style(answers, weights, labels[:SAMPLE_ROWS], is_long):
         return [notices.ClustersOfResponseStyle()]
     is_evened = is_long and _shows_extreme_responding(answers, weights)
     return [notices.ExtremeResponding()] if is_evened else []

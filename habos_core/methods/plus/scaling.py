@@ -4,12 +4,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-# Past this skewness a normal density would spend clusters on the tail, so the logarithm is taken.
-MAX_SKEWNESS = 1.0
-# A value further out counts as this many standard deviations: a normal sample has few such.
-MAX_DEVIATIONS = 4.0
+from habos_core.methods.plus.constants import MAX_DEVIATIONS, MAX_SKEWNESS, SAMPLE_ROWS
+
 MAX_ROUNDS = 100
-MAX_QUANTILES = 4096
 FAR = 1e6  # in units; squares and cubes of it stay finite
 
 
@@ -77,9 +74,9 @@ def _distribution(values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, 
         order = np.lexsort((weights, values))
         x, first = np.unique(values[order], return_index=True)
         mass = np.add.reduceat(weights[order], first)
-    if len(x) > MAX_QUANTILES:  # the middle value of each run stands for the run
-        first = np.arange(MAX_QUANTILES) * len(x) // MAX_QUANTILES
-        x, mass = x[first + len(x) // MAX_QUANTILES // 2], np.add.reduceat(mass, first)
+    if len(x) > SAMPLE_ROWS:  # the middle value of each run stands for the run
+        first = np.arange(SAMPLE_ROWS) * len(x) // SAMPLE_ROWS
+        x, mass = x[first + len(x) // SAMPLE_ROWS // 2], np.add.reduceat(mass, first)
     return x, mass / max(mass.sum(), 1e-300)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from habos_core.methods.labels import cut_tree
+from habos_core.methods.plus.constants import CHANCE_OF_NOMINAL, FEW_ROWS, USUAL_CLUSTERS
 from habos_core.methods.plus.em import Mixture, log_evidence, m_step, run_em, unshrunk
 from habos_core.methods.plus.evidence import without_copies
 from habos_core.methods.plus.likelihood import (
@@ -15,19 +16,9 @@ from habos_core.methods.plus.likelihood import (
     highest_identified,
     maximise,
 )
-from habos_core.methods.plus.start import STRATA, principal_components, sphered, ward_tree
+from habos_core.methods.plus.start import other_views, principal_components, ward_tree
 from habos_core.methods.plus.table import EncodedTable, Sample
 from habos_core.methods.runtime.threads import stream_from_threads
-
-# In wide noise some columns agree by chance, and the search finds them. That expected gain under
-# independence, in nats a column, was measured on noise. It is taken off every k above 1.
-NULL_GAIN_OF_NOMINAL, NULL_GAIN_OF_SCALE, SAFE_COLUMNS = 0.35, 1.0, 10
-# Sphered rows show only a few clusters. Their fit must be clearly better, since a slightly higher
-# likelihood is as often a better fit to the shape of one cluster.
-MAX_SPHERED_K, SPHERED_MARGIN = 5, 1.5
-# With more categories than this in the mean nominal column, the rare ones get a tree of their own.
-MANY_CATEGORIES = 8
-MIN_ROWS = 3  # where there are numbers, fewer rows are outliers and no cluster
 
 
 class FitAtK(NamedTuple):
@@ -48,15 +39,7 @@ class Search:
         table = sample.table
         self._null_gain = null_gain(table)
         self.points = principal_components(table)
-        self._tree, self._sphered_tree = ward_tree(self.points, table.weights), None
-        if table.numbers.is_correlated.sum() > 1:
-            measured = table.keep(np.zeros(len(table.column), bool))
-            points = sphered(principal_components(measured), table.weights)
-            self._sphered_tree = ward_tree(points, table.weights)
-        self._rarity_tree = None
-        nominal = table.n_columns - len(table.levels.columns)
-        if table.is_observed.sum() - len(table.levels.items) > MANY_CATEGORIES * nominal:
-            self._rarity_tree = ward_tree(principal_components(table, True), table.weights)
+        self._trees = [ward_tree(x, table.weights) for x in (self.points, *other_views(table))]
         # In the sample of a sparse table, most columns can be all zeros.
         varies = ~table.is_implied | (np.bincount(table.column) > 1)[table.column]
         held, table = sample.held.copy(), table.keep(varies)
@@ -69,17 +52,16 @@ class Search:
             self._found = {k: self._by_bic(k) for k in range(1, self.top + 1)}
 
     def tree_cut(self, k: int) -> np.ndarray:
-        return self._cut(self._tree, k)
+        return _cut(self._trees[0], k)
 
     def fit_at(self, k: int) -> FitAtK:
         """If correlated measurements leave no k anything to gain, they are taken as independent.
 
         The clusters are then slices along the correlation.
         """
-        if k > 1 and self._sphered_tree is not None:
+        if k > 1 and self.sample.table.numbers.is_correlated.sum() > 1:
             ks = [min(k, self.top), *range(self.top, 1, -1)]
             if all(self._fit_at(each).evidence <= 0 for each in ks):
-                self._sphered_tree = None
                 self._begin(self.sample._replace(table=self.sample.table.uncorrelated()))
         return self._fit_at(k)
 
@@ -90,7 +72,7 @@ class Search:
     def _begin(self, sample: Sample) -> None:
         self.sample = sample
         self._observations = without_copies(
-            sample.table, self.tree_cut(min(STRATA, len(sample.table)))
+            sample.table, self.tree_cut(min(USUAL_CLUSTERS, len(sample.table)))
         )
         self._hurdle, whole = 0.0, np.ones((len(sample.table), 1))
         one = self._judge(whole, m_step(sample.table, whole))
@@ -110,31 +92,19 @@ class Search:
 
     def _refine_cut(self, k: int) -> FitAtK:
         fit = self._refine(self.tree_cut(k))
-        if self._rarity_tree is not None:
-            rival = self._refine(self._cut(self._rarity_tree, k))
-            fit = max(fit, rival, key=lambda each: each.evidence)
-        if self._sphered_tree is None or k > MAX_SPHERED_K:
-            return fit
-        rival = self._refine(self._cut(self._sphered_tree, k))
-        return rival if rival.evidence > SPHERED_MARGIN * max(fit.evidence, 0) else fit
+        for tree in self._trees[1:]:
+            fit = self._or_refined(fit, _cut(tree, k))
+        return fit
 
     def _or_merged_from_above(self, fit: FitAtK) -> FitAtK:
         """That repairs a cut which splits a large cluster and misses a small one."""
-        merged = merge_closest(self._found[len(fit.mixture.sizes) + 1])
-        if self._judge(merged, m_step(self.sample.table, merged)).evidence <= max(fit.evidence, 0):
-            return fit
-        return max(self._refine(merged), fit, key=lambda each: each.evidence)
+        return self._or_refined(fit, merge_closest(self._found[len(fit.mixture.sizes) + 1]))
 
-    def _cut(self, tree: np.ndarray, k: int) -> np.ndarray:
-        """Memberships. Outliers get no cluster: the tree is cut lower, and they are shared out."""
-        table = self.sample.table
-        for branches in range(k, min(MIN_ROWS * (k + 6), len(table)) if table.numbers.width else k):
-            labels = np.unique(cut_tree(tree, branches), return_inverse=True)[1]
-            if (is_large := _are_large(labels, table, branches)).sum() == k:
-                return np.where(
-                    is_large[labels, None], labels[:, None] == np.flatnonzero(is_large), 1 / k
-                )
-        return np.eye(k)[np.unique(cut_tree(tree, k), return_inverse=True)[1]]
+    def _or_refined(self, fit: FitAtK, start: np.ndarray) -> FitAtK:
+        """Another start is refined only if it has more evidence as it stands."""
+        if self._judge(start, m_step(self.sample.table, start)).evidence <= fit.evidence:
+            return fit
+        return max(self._refine(start), fit, key=lambda each: each.evidence)
 
     def _refine(self, memberships: np.ndarray) -> FitAtK:
         history: list[float] = []
@@ -158,14 +128,19 @@ class Search:
         return FitAtK(memberships, unshrunk(table, memberships), gain, history)
 
 
+def _cut(tree: np.ndarray, k: int) -> np.ndarray:
+    return np.eye(k)[np.unique(cut_tree(tree, k), return_inverse=True)[1]]
+
+
 def _are_large(labels: np.ndarray, table: EncodedTable, k: int) -> np.ndarray:
-    return np.bincount(labels, np.maximum(table.weights / table.units, 1), k) >= MIN_ROWS
+    return np.bincount(labels, np.maximum(table.weights / table.units, 1), k) >= FEW_ROWS
 
 
 def null_gain(table: EncodedTable) -> float:
+    """The most that a search was seen to gain on wide noise, where some columns agree by chance."""
     scales, width = len(table.levels.columns) + table.numbers.width, table.width
-    gain = NULL_GAIN_OF_NOMINAL * (width - scales) + NULL_GAIN_OF_SCALE * scales
-    return gain * (1 - SAFE_COLUMNS / max(width, SAFE_COLUMNS))
+    columns = scales + CHANCE_OF_NOMINAL * (width - scales)
+    return float(columns * np.sqrt(width / (width + table.weights.sum())))
 
 
 def merge_closest(fit: FitAtK) -> np.ndarray:

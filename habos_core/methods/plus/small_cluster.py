@@ -2,28 +2,28 @@
 
 import numpy as np
 
+from habos_core.methods.plus.constants import (
+    DECISIVE_NATS,
+    FEW_ROWS,
+    MISFIT_PER_COLUMN,
+    SAMPLE_ROWS,
+)
 from habos_core.methods.plus.measurement import Measurements
 from habos_core.methods.plus.nominal import Nominal, Prior
 from habos_core.methods.plus.table import EncodedTable
-
-# Its rows fit this many nats a column worse than the mean: ordinary tails stop well short of that.
-MISFIT_PER_COLUMN, MIN_COLUMNS = 1.5, 10
-# A cluster of their own must win back this share of that for each of them.
-MIN_RECOVERY = 1 / 3
-MIN_ROWS, MAX_CANDIDATES = 5, 2000
 
 
 def find_founders(table: EncodedTable, fit: np.ndarray) -> np.ndarray | None:
     """Rows that fit badly, by their log-likelihood `fit`, but predict one another well.
 
-    The worse half of the misfits is peeled off until all that remain gain enough.
+    The worse half of the misfits is peeled off until all that remain win back half of the bar.
     """
     total, misfit = table.weights.sum(), _misfit(table)
     rows = np.flatnonzero(fit < _mean(table, fit) - misfit)
-    rows = np.sort(rows[np.argsort(fit[rows], kind="stable")[:MAX_CANDIDATES]])
-    while (size := table.weights[rows].sum()) >= MIN_ROWS:
+    rows = np.sort(rows[np.argsort(fit[rows], kind="stable")[:SAMPLE_ROWS]])
+    while (size := table.weights[rows].sum()) >= FEW_ROWS:
         gains = _likelihood_among(table, rows) + np.log(size / total) - fit[rows]
-        if (is_enough := gains >= MIN_RECOVERY * misfit).all():
+        if (is_enough := gains >= misfit / 2).all():
             return rows
         rows = rows[is_enough | (gains > np.median(gains))]
     return None
@@ -37,7 +37,7 @@ def is_distinct(table: EncodedTable, fit: np.ndarray, is_member: np.ndarray) -> 
 
 
 def _misfit(table: EncodedTable) -> float:
-    return MISFIT_PER_COLUMN * max(table.n_columns + table.numbers.width, MIN_COLUMNS)
+    return max(MISFIT_PER_COLUMN * table.width, DECISIVE_NATS)
 
 
 def _mean(table: EncodedTable, fit: np.ndarray) -> float:

@@ -10,6 +10,12 @@ from habos_core.methods.encoding.hashes import mix
 from habos_core.methods.encoding.inputs import Table
 from habos_core.methods.plus.association import Crosstabs
 from habos_core.methods.plus.columns import as_numbers, columns_of
+from habos_core.methods.plus.constants import (
+    MIN_BATTERY,
+    MIN_ORDERED_SHARE,
+    MIN_VARIANCE,
+    SAMPLE_ROWS,
+)
 from habos_core.methods.plus.normal import GRID, Standardiser
 from habos_core.methods.plus.ratings import (
     Ratings,
@@ -20,11 +26,6 @@ from habos_core.methods.plus.ratings import (
 from habos_core.methods.plus.scaling import Scaling
 from habos_core.methods.plus.table import EncodedTable, Numbers
 from habos_core.methods.runtime.threads import map_in_threads
-
-MIN_VARIANCE = 0.005  # of a column's own: no cluster is narrower than about a fourteenth of it
-ROWS_FOR_TIES = 4000
-# So many ratings are modelled as numbers, unless they are codes that only look like a scale.
-MIN_BATTERY, MIN_ORDERED_SHARE = 10, 0.4
 
 
 def fit_measurements(table: Table, places: list[int], weights: np.ndarray) -> dict[int, Scaling]:
@@ -82,7 +83,7 @@ def row_hashes(scores: np.ndarray) -> np.ndarray:
 
 def to_numbers(values: np.ndarray, weights: np.ndarray, standardiser: Standardiser) -> Numbers:
     """Rows are in the order of their hashes, so the first ones are a fair sample."""
-    first = slice(ROWS_FOR_TIES)
+    first = slice(SAMPLE_ROWS)
     lost = np.array([_variance_in_ties(column, weights[first]) for column in values[first].T])
     is_rating = np.arange(len(lost)) >= len(standardiser.measurements)
     freedom = np.ones(len(lost))

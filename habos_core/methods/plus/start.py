@@ -1,7 +1,10 @@
 """The tree whose cuts start the refinement: Ward's method on principal components."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from habos_core.methods.plus.constants import COMPONENTS, FEW_ROWS, MIN_VARIANCE, USUAL_CATEGORIES
 from habos_core.methods.plus.table import EncodedTable
 from habos_core.methods.runtime.blocks import (
     LANES,
@@ -13,12 +16,7 @@ from habos_core.methods.runtime.blocks import (
 )
 from habos_core.methods.runtime.kernel import inlined, kernel
 
-COMPONENTS = 24
-SPARE_COMPONENTS = 8
-STRATA = 8  # the cut of the tree that stands for the clusters until they are fitted
 POWER_STEPS = 8
-MIN_SPHERED = 1e-3  # of the largest variance: what is smaller is rounding, and stays small
-MIN_HOLDERS = 5  # a rarer category weighs no more than one that so many rows hold
 WIDE = 2 * LANES  # the lanes of a block of single floats
 
 
@@ -37,7 +35,7 @@ def principal_components(table: EncodedTable, by_rarity: bool = False) -> np.nda
 
     rarity = np.ones_like(shares)
     if by_rarity:
-        rarity /= np.sqrt(2 * np.maximum(shares, MIN_HOLDERS / table.weights.sum()))
+        rarity /= np.sqrt(2 * np.maximum(shares, FEW_ROWS / table.weights.sum()))
         rarity[levels.items] = 1
 
     def stretched(per_item: np.ndarray) -> np.ndarray:
@@ -52,7 +50,7 @@ def principal_components(table: EncodedTable, by_rarity: bool = False) -> np.nda
         return np.asarray(table.row_sums(per_item * observed) + numbers @ axes[n_items:])
 
     # Items are in canonical order, so a fixed start depends on the table's content alone.
-    shape = (n_items + table.numbers.width, COMPONENTS + SPARE_COMPONENTS)
+    shape = (n_items + table.numbers.width, COMPONENTS + LANES)
     axes = np.random.default_rng(0).standard_normal(shape)
     for _ in range(POWER_STEPS):
         points = project(axes)
@@ -64,10 +62,19 @@ def principal_components(table: EncodedTable, by_rarity: bool = False) -> np.nda
     return (points * np.sqrt(np.maximum(1 - noise / variances, 0)))[:, :COMPONENTS]
 
 
-def sphered(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """With one variance on every axis, so that long clusters side by side are told apart."""
-    points, variances = _on_principal_axes(points, weights)
-    return np.asarray(points / np.sqrt(np.maximum(variances, MIN_SPHERED * variances[0])))
+def other_views(table: EncodedTable) -> Iterator[np.ndarray]:
+    """The rows as points again, where the leading axes can hide clusters.
+
+    Sphered, measurements show long clusters side by side. In columns of many categories, the rare
+    ones tell most.
+    """
+    if table.numbers.is_correlated.sum() > 1:
+        measured = table.keep(np.zeros(len(table.column), bool))
+        points, variances = _on_principal_axes(principal_components(measured), table.weights)
+        yield points / np.sqrt(np.maximum(variances, MIN_VARIANCE * variances[0]))
+    nominal = table.n_columns - len(table.levels.columns)
+    if table.is_observed.sum() - len(table.levels.items) > USUAL_CATEGORIES * nominal:
+        yield principal_components(table, by_rarity=True)
 
 
 def _on_principal_axes(points: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -10,14 +10,10 @@ from scipy import sparse
 from scipy.special import xlogy
 
 from habos_core.methods.encoding.items import to_items
+from habos_core.methods.plus.constants import BINS, BLUR, MAX_DIP_SHARE, MIN_DIP_ERRORS
 from habos_core.methods.plus.em import log_evidence, m_step, run_em
 from habos_core.methods.plus.search import Search, null_gain
 from habos_core.methods.plus.table import EncodedTable, Numbers
-
-# A gap is a dip in density of this many standard errors, to at most this share of the lower peak.
-MIN_DIP_ERRORS, MAX_DIP_SHARE = 4.0, 2 / 3
-BLUR = 0.4  # of a step: then evenly spaced values ripple by under a fifth, too little for a gap
-BINS = 5
 
 
 class Cluster(NamedTuple):

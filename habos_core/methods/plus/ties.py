@@ -13,22 +13,20 @@ from scipy.special import xlogy
 
 from habos_core.methods.labels import cut_tree
 from habos_core.methods.plus.association import MAX_COLUMNS, Crosstabs
-from habos_core.methods.plus.evidence import FEW_PATTERNS
-from habos_core.methods.plus.start import STRATA, principal_components, ward_tree
+from habos_core.methods.plus.constants import (
+    COPIED,
+    DECISIVE_NATS,
+    MAX_COPIES,
+    TIED,
+    USUAL_CLUSTERS,
+)
+from habos_core.methods.plus.start import principal_components, ward_tree
 from habos_core.methods.plus.table import EncodedTable
-
-# Shares of a column's entropy that another explains: overall, and inside the clusters.
-SUSPECT, TIED = 0.4, 0.5
-# A column that is all but fixed by a few others is tied anyway. Clusters would fix many.
-COPIED, MAX_COPIES = 0.9, 3
-# A third column that shares this much of a pair's information with both shows a common cause.
-COMMON_CAUSE = 0.8
-MIN_NATS = 15  # beyond chance; rare categories agree by accident
 
 
 def tied_families(table: EncodedTable, measurements: list[int]) -> list[list[int]]:
     """Columns by their position in the input. In each family, the first stands for the others."""
-    if not 2 < table.width <= MAX_COLUMNS or len(table) <= FEW_PATTERNS:
+    if not 2 < table.width <= MAX_COLUMNS or len(table) <= USUAL_CLUSTERS:
         return []
     position = np.r_[pd.unique(table.items.column), measurements].astype(int)
     families: dict[int, list[int]] = {}
@@ -45,13 +43,14 @@ def _stand_ins(table: EncodedTable, crosstabs: Crosstabs, position: np.ndarray) 
     shared, width = crosstabs.beyond_chance, crosstabs.codes.shape[1]
     unexplained = np.maximum(np.diag(crosstabs.information) - crosstabs.information, 0)
     # explained[a, b] is the share of b that a tells
-    explained = (shared >= MIN_NATS) * shared / np.maximum(shared + unexplained, 1e-100)
+    explained = (shared >= DECISIVE_NATS) * shared / np.maximum(shared + unexplained, 1e-100)
     # A copy or a coarser form can tell no more about the other columns than its original does.
     is_number = np.arange(width) >= table.n_columns
     rank = np.argsort(np.lexsort((position, -shared.sum(axis=1).round(6), ~is_number)))
     # The finer of two stays: it tells more of the other, by these steps, than the other of it.
-    step = np.digitize(explained, [SUSPECT, COPIED])
+    step = np.digitize(explained, [TIED, COPIED])
     yields = (step > step.T) | ((step == step.T) & (step > 0) & (rank[:, None] < rank))
+    # A column that a few others all but fix is tied without a test. Clusters would fix many.
     is_copied = (explained >= COPIED) & ((explained >= COPIED).sum(axis=0) <= MAX_COPIES)
     explained, pilot = explained * yields, cache(lambda: _pilot(table, crosstabs))
     stand_in: dict[int, int] = {}
@@ -72,7 +71,7 @@ def _pilot(table: EncodedTable, crosstabs: Crosstabs) -> tuple[np.ndarray, np.nd
     """
     part = table.take(np.arange(len(crosstabs.codes)))[0]
     tree = ward_tree(principal_components(part), part.weights)
-    strata = pd.factorize(cut_tree(tree, min(STRATA, len(part))))[0]
+    strata = pd.factorize(cut_tree(tree, min(USUAL_CLUSTERS, len(part))))[0]
     members = np.eye(strata.max() + 1)[strata]
     counts = crosstabs.one_hot.T @ (members * part.weights[:, None])
     totals, codes = crosstabs.by_column(counts), crosstabs.codes
@@ -89,7 +88,7 @@ def _is_tied(
     """Inside the strata that the rest of the columns choose. A shuffle in each gives chance."""
     overall = crosstabs.beyond_chance
     thirds = np.delete(overall[[one, other]].min(axis=0), unheard)
-    if thirds.max() >= COMMON_CAUSE * overall[one, other]:
+    if thirds.max() >= COPIED * overall[one, other]:  # a common cause
         return False
     cells, rows = pilot
     answers = (crosstabs.codes[:, [one, other]] >= 0).all(axis=1)
@@ -97,7 +96,7 @@ def _is_tied(
     (a, b), weights = crosstabs.codes[answers][:, [one, other]].T, crosstabs.weights[answers]
 
     def entropy(*columns: np.ndarray) -> float:
-        cell = np.ravel_multi_index([strata, *columns], [STRATA, *(x.max() + 1 for x in columns)])
+        cell = np.ravel_multi_index([strata, *columns], [x.max() + 1 for x in (strata, *columns)])
         counts = np.bincount(pd.factorize(cell)[0], weights)
         return -float(xlogy(counts, counts).sum())
 
@@ -107,4 +106,4 @@ def _is_tied(
     ]
     apart = entropy(a, shuffled)
     shared = apart - entropy(a, b)
-    return shared >= max(MIN_NATS, TIED * (apart - max(entropy(a), entropy(b))))
+    return shared >= max(DECISIVE_NATS, TIED * (apart - max(entropy(a), entropy(b))))

@@ -10,12 +10,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from habos_core.errors import InputError
-from habos_core.notices import Notice, counted
+from habos_core.notices import Notice, counted, listed
 from habos_core.tables.files.cells import Cells, as_texts
 from habos_core.tables.files.header import ROWS_TO_JUDGE_BY, Layout, Row
 from habos_core.tables.files.notices import decided
 from habos_core.tables.files.options import Reading
-from habos_core.tables.files.source import Source, listed
+from habos_core.tables.files.source import Source
 from habos_core.tables.files.text import tidy
 
 TOTAL = re.compile(r"(grand )?totals?( \(.*\))?:?|(sum|summe|gesamt|合计|总计):?", re.IGNORECASE)

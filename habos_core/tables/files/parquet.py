@@ -11,13 +11,13 @@ import numpy as np
 import pyarrow as pa
 
 from habos_core.errors import InputError
-from habos_core.notices import Notice
+from habos_core.notices import Notice, listed
 from habos_core.tables.files.cells import Cells, Declared, as_texts
 from habos_core.tables.files.frames import cells_of
 from habos_core.tables.files.header import Header
 from habos_core.tables.files.notices import decided
 from habos_core.tables.files.options import MAX_COLUMNS, Reading, check_limit, check_unpacked
-from habos_core.tables.files.source import Source, column_names, listed, parsing
+from habos_core.tables.files.source import Source, column_names, parsing
 from habos_core.tables.files.stored import Stored
 from habos_core.tables.files.text import natural_order
 

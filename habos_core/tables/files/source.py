@@ -1,6 +1,6 @@
 """A table's cells as written, or a run of its rows, with the reader's decisions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from habos_core.errors import InputError
-from habos_core.notices import Notice
+from habos_core.notices import Notice, listed
 from habos_core.tables.files.cells import Cells
 from habos_core.tables.files.notices import decided
 from habos_core.tables.files.text import tidy
@@ -65,13 +65,6 @@ def distinct_names(names: list[str]) -> list[str]:
         taken.add(new)
         unique.append(new)
     return unique
-
-
-def listed(things: Iterable[object], most: int = 8) -> str:
-    """For messages: the first few, and how many more."""
-    things = list(things)
-    shown = ", ".join(repr(t[:60]) if isinstance(t, str) else str(t) for t in things[:most])
-    return shown + (f" and {len(things) - most} more" if len(things) > most else "")
 
 
 @contextmanager

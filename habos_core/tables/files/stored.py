@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 from habos_core.errors import InputError
-from habos_core.notices import Notice
+from habos_core.notices import Notice, listed
 from habos_core.tables.files.notices import decided
 from habos_core.tables.files.options import check_unpacked
-from habos_core.tables.files.source import listed, parsing
+from habos_core.tables.files.source import parsing
 
 PACKINGS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,

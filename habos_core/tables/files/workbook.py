@@ -8,14 +8,14 @@ from typing import Any
 
 from habos_core.errors import InputError
 from habos_core.methods.encoding.items import category_text
-from habos_core.notices import Notice, counted
+from habos_core.notices import Notice, counted, listed
 from habos_core.tables.files import options
 from habos_core.tables.files.body import Block, head_of, sources_of
 from habos_core.tables.files.header import ROWS_TO_JUDGE_BY, Header, find_layout
 from habos_core.tables.files.notices import decided
 from habos_core.tables.files.options import Reading, check_limit
 from habos_core.tables.files.outlines import Outline, outlines_of
-from habos_core.tables.files.source import Source, listed, parsing
+from habos_core.tables.files.source import Source, parsing
 from habos_core.tables.files.stored import Stored
 from habos_core.tables.files.text import fold
 

@@ -10,11 +10,11 @@ from scipy import sparse
 
 from habos_core.errors import InputError
 from habos_core.methods.encoding.inputs import Table
-from habos_core.notices import Notice
+from habos_core.notices import Notice, listed
 from habos_core.tables.files.cells import Cells
 from habos_core.tables.files.options import Reading
 from habos_core.tables.files.read import Input, read_source, stream_source
-from habos_core.tables.files.source import Source, listed
+from habos_core.tables.files.source import Source
 from habos_core.tables.files.text import fold
 from habos_core.tables.schema.evidence import Evidence
 from habos_core.tables.schema.long import as_baskets

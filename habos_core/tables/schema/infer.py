@@ -9,8 +9,9 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from habos_core.errors import InputError
+from habos_core.notices import listed
 from habos_core.tables.files.cells import Cells
-from habos_core.tables.files.source import Source, listed
+from habos_core.tables.files.source import Source
 from habos_core.tables.files.text import natural_order, tidy
 from habos_core.tables.schema.bins import DEFAULT_BINS, bin_names, quantile_edges
 from habos_core.tables.schema.bookkeeping import find_bookkeeping

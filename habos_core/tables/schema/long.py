@@ -7,10 +7,11 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from habos_core.errors import InputError
+from habos_core.notices import listed
 from habos_core.tables.files.cells import Cells, as_texts
 from habos_core.tables.files.items import baskets_of
 from habos_core.tables.files.options import Reading
-from habos_core.tables.files.source import Source, listed
+from habos_core.tables.files.source import Source
 from habos_core.tables.schema.evidence import Evidence
 from habos_core.tables.schema.kinds import ID_NAME
 from habos_core.tables.schema.names import find_columns

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 
 from habos_core.errors import InputError
-from habos_core.tables.files.source import listed
+from habos_core.notices import listed
 from habos_core.tables.files.text import fold
 
 

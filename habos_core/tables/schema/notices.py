@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from habos_core.notices import Notice, counted
+from habos_core.notices import Notice, counted, listed
 from habos_core.tables.files.options import ERROR_CELLS, MISSING_MARKERS
-from habos_core.tables.files.source import listed
 from habos_core.tables.files.text import tidy
 from habos_core.tables.schema.design import may_be_weight
 from habos_core.tables.schema.evidence import Evidence

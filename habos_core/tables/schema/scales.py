@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from habos_core.errors import InputError
-from habos_core.tables.files.source import listed
+from habos_core.notices import listed
 from habos_core.tables.files.text import DATE, natural_order
 from habos_core.tables.schema.answer_order import order_from_answers
 from habos_core.tables.schema.evidence import MAX_BANDS, MAX_LEVELS, MAX_POINTS, Evidence

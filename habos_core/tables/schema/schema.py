@@ -7,8 +7,9 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from habos_core.errors import InputError
+from habos_core.notices import listed
 from habos_core.tables.files.options import MISSING_MARKERS
-from habos_core.tables.files.source import distinct_names, listed
+from habos_core.tables.files.source import distinct_names
 from habos_core.tables.files.text import NUMBER
 from habos_core.tables.schema.evidence import DASHES
 from habos_core.tables.schema.spelling import Spelling
