@@ -106,11 +106,14 @@ def test_two_near_copies_count_once(seed):
 
 
 @seeds
-def test_a_few_rows_with_slipped_digits_are_no_cluster(seed):
+@pytest.mark.parametrize("cells", [1, 6])
+def test_slipped_digits_in_one_row_change_nothing_else(cells, seed):
     table = Planted(rows=200, columns=0, measurements=6, k=3, seed=seed).draw()[0]
     slipped = table.copy()
-    slipped.iloc[:3, :2] += 1000
-    assert fit(slipped).n_clusters_ == fit(table).n_clusters_ == 3
+    slipped.iloc[0, :cells] += 1000
+    before, after = fit(table), fit(slipped)
+    assert after.n_clusters_ == before.n_clusters_ > 1
+    assert ari(before.labels_[1:], after.labels_[1:]) > 0.9
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ class Search:
             self._found = {k: self._by_bic(k) for k in range(1, self.top + 1)}
 
     def tree_cut(self, k: int) -> np.ndarray:
-        return _cut(self._trees[0], k)
+        return _cut(self._trees[0], k, self.sample.table)
 
     def fit_at(self, k: int) -> FitAtK:
         """If correlated measurements leave no k anything to gain, they are taken as independent.
@@ -93,7 +93,7 @@ class Search:
     def _refine_cut(self, k: int) -> FitAtK:
         fit = self._refine(self.tree_cut(k))
         for tree in self._trees[1:]:
-            fit = self._or_refined(fit, _cut(tree, k))
+            fit = self._or_refined(fit, _cut(tree, k, self.sample.table))
         return fit
 
     def _or_merged_from_above(self, fit: FitAtK) -> FitAtK:
@@ -128,7 +128,14 @@ class Search:
         return FitAtK(memberships, unshrunk(table, memberships), gain, history)
 
 
-def _cut(tree: np.ndarray, k: int) -> np.ndarray:
+def _cut(tree: np.ndarray, k: int, table: EncodedTable) -> np.ndarray:
+    """Memberships. Outliers get no cluster: the tree is cut lower, and they are shared out."""
+    for branches in range(k, min(FEW_ROWS * k, len(table)) if table.numbers.width else k):
+        labels = np.unique(cut_tree(tree, branches), return_inverse=True)[1]
+        if (is_large := _are_large(labels, table, branches)).sum() == k:
+            return np.where(
+                is_large[labels, None], labels[:, None] == np.flatnonzero(is_large), 1 / k
+            )
     return np.eye(k)[np.unique(cut_tree(tree, k), return_inverse=True)[1]]
 
 

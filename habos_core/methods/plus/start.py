@@ -72,8 +72,8 @@ def other_views(table: EncodedTable) -> Iterator[np.ndarray]:
         measured = table.keep(np.zeros(len(table.column), bool))
         points, variances = _on_principal_axes(principal_components(measured), table.weights)
         yield points / np.sqrt(np.maximum(variances, MIN_VARIANCE * variances[0]))
-    nominal = table.n_columns - len(table.levels.columns)
-    if table.is_observed.sum() - len(table.levels.items) > USUAL_CATEGORIES * nominal:
+    categories = np.bincount(table.column, table.is_observed)
+    if np.delete(categories, table.levels.columns).max(initial=0) > USUAL_CATEGORIES:
         yield principal_components(table, by_rarity=True)
 
 
