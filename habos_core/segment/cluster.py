@@ -3,6 +3,7 @@
 import hashlib
 import warnings
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -104,7 +105,13 @@ def read_and_cluster(
     decisions = settings.decisions(prepared, weights)
     if on_read:
         on_read(*decisions)
-    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+    is_frame = isinstance(source, pd.DataFrame)
+    origin = index_of_rows(source, prepared.rows) if is_frame else Path(source).absolute()
+    with (
+        ThreadPoolExecutor(1) as meanwhile,
+        warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught,
+    ):
+        sha256 = None if is_frame else meanwhile.submit(_sha256, origin)
         is_plain = prepared.weights is None and not unanswered
         estimator = fit(prepared.features, None if is_plain else weights.evidence)
         found = explain(estimator, prepared, weights, settings)
@@ -128,13 +135,11 @@ def read_and_cluster(
         blocks = partial(
             assigned_blocks, prepared, model._posterior, weights.values > 0, settings.probabilities
         )
-    is_frame = isinstance(source, pd.DataFrame)
-    origin = index_of_rows(source, prepared.rows) if is_frame else Path(source).absolute()
     summary = {
         "version": SUMMARY_VERSION,
         "written_by": f"habos {__version__}",
         "file": None if is_frame else origin.name,
-        "sha256": None if is_frame else _sha256(origin),
+        "sha256": sha256.result() if sha256 else None,
         "settings": settings.model_dump(mode="json"),
         "decisions": [*map(printed, decisions)],
         "column_kinds": prepared.schema.column_kinds,

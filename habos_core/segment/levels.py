@@ -34,10 +34,11 @@ def describe_levels(estimator: Any, scores: pd.Series, sample: Sample) -> Levels
     table["chosen"] = table["k"] == chosen
     rivals = _rivals(table)
     partitions, entropies = dict[int, np.ndarray](), dict[int, float]()
+    cells = estimator.posterior.read(sample.features) if hasattr(estimator, "posterior") else None
     for k in ks:
         progress.advance("Describing each k", len(partitions) / len(ks))
-        if hasattr(estimator, "posterior"):
-            found = estimator.sample_posterior(k, converged=k in rivals).assign(sample.features)
+        if cells:
+            found = estimator.sample_posterior(k, converged=k in rivals).assign(cells)
             partitions[k], doubt = found.labels, shares @ entr(found.probabilities).sum(axis=1)
             entropies[k] = 1 - doubt / np.log(k) if k > 1 else np.nan
         else:
@@ -54,7 +55,7 @@ def describe_levels(estimator: Any, scores: pd.Series, sample: Sample) -> Levels
         smallest_share=pd.Series(smallest),
         splits=pd.Series({k: _splits(flow) for k, flow in flows.items()}, dtype="str"),
     )
-    if hasattr(estimator, "posterior"):
+    if cells:
         fit = estimator.fit_table().rename(columns={"rows": "rows_scored"})
         table = table.assign(**fit.astype({"parameters": "Int64"}))
     return Levels(table, partitions, flows)

@@ -53,6 +53,7 @@ EVERY_KIND = answers(**{name: list(values) for name, (values, _) in KINDS.items(
 @pytest.mark.parametrize("few_values", [200, 20])
 def test_each_column_gets_its_kind(few_values, monkeypatch):
     monkeypatch.setattr(cells_module, "FEW_VALUES", few_values)  # by a loop, or by Arrow
+    monkeypatch.setattr(cells_module, "TEXTS_PER_PIECE", 7)
     fit = prepared(EVERY_KIND)
     assert {name: fit.schema.column_kinds[name] for name in KINDS} == {
         name: kind for name, (_, kind) in KINDS.items()

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from habos_core.methods.plus.table import EncodedTable
 
@@ -49,6 +48,8 @@ def highest_identified(table: EncodedTable, limit: int) -> int:
     counted = count_patterns(table) / (count_parameters(table, 1) + 1)
     if counted >= limit:
         return limit
+    from scipy.sparse.csgraph import connected_components  # slow to import, and seldom needed
+
     codes = table.written_out()
     rows, items = np.nonzero(codes >= 0)[0], codes[codes >= 0]
     holds = sparse.csr_array((np.ones(len(rows)), (rows, items)))

@@ -106,9 +106,10 @@ def _prior_rows(sizes: np.ndarray, squares: np.ndarray) -> np.ndarray:
 
     `squares` (clusters by columns) are deviations that chance alone would make 1 / size.
     """
+    rows = sizes.sum(axis=0)
     beyond_chance = squares - (1 - 1 / len(sizes)) / np.maximum(sizes, 1e-9)
-    variance = np.average(beyond_chance, axis=0, weights=sizes + 1e-300)
-    return np.asarray(1 / np.maximum(variance, 1 / (1 + sizes.sum(axis=0))))
+    variance = (sizes * beyond_chance).sum(axis=0) / (rows + 1e-300)
+    return np.asarray(1 / np.maximum(variance, 1 / (1 + rows)))
 
 
 class _Factors(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from habos_core.methods.encoding.inputs import Table
-from habos_core.methods.encoding.items import binary_matrix, to_items
+from habos_core.methods.encoding.items import Items, binary_matrix, to_items
 from habos_core.methods.plus.columns import blanked
 from habos_core.methods.plus.normal import Normal, Standardiser
 from habos_core.methods.runtime.threads import row_slices
@@ -20,6 +20,15 @@ CELLS_PER_BLOCK = 1_000_000
 
 def rounded(scores: np.ndarray) -> np.ndarray:
     return np.asarray(np.rint(scores / SCORE_UNIT) * SCORE_UNIT)
+
+
+class Cells(NamedTuple):
+    """A table's categories, and what `Standardiser.read` makes of its other columns."""
+
+    items: Items
+    numbers: np.ndarray
+    tails: np.ndarray
+    unseen_levels: np.ndarray
 
 
 class Assignment(NamedTuple):
@@ -41,15 +50,21 @@ class Posterior:
     standardiser: Standardiser | None = None
     normal: Normal | None = None
 
-    def assign(self, table: Table) -> Assignment:
+    def read(self, table: Table) -> Cells:
+        """The same for all posteriors of one fit."""
+        standardiser = self.standardiser or Standardiser({})
+        return Cells(to_items(blanked(table, standardiser.columns)), *standardiser.read(table))
+
+    def assign(self, table: Table | Cells) -> Assignment:
         """Columns are matched by position, and categories by text."""
         *by_row, unseen = zip(*self.assign_blocks(table), strict=True)
         return Assignment._make([*map(np.concatenate, by_row), sum(unseen)])
 
-    def assign_blocks(self, table: Table) -> Iterator[Assignment]:
+    def assign_blocks(self, table: Table | Cells) -> Iterator[Assignment]:
         """An unseen category favours no cluster, and fits like its column's least likely one."""
-        items = to_items(blanked(table, self.standardiser.columns if self.standardiser else []))
-        numbers, tails, unseen_levels = (self.standardiser or Standardiser({})).read(table)
+        items, numbers, tails, unseen_levels = (
+            table if isinstance(table, Cells) else self.read(table)
+        )
         place = self._find(items.column, items.name)
         is_unseen = (place < 0) & ~items.is_missing & np.isin(items.column, self.column)
         least = np.zeros(items.n_columns)
@@ -74,10 +89,10 @@ class Posterior:
         rows, winner = np.arange(len(scores)), scores.argmax(axis=1)
         scores[rows, winner] += SCORE_UNIT / 64  # so that it also has the highest probability
         best = scores[rows, winner]
-        odds = np.exp(scores - best[:, None])
-        total = odds.sum(axis=1)
+        odds = np.exp(np.subtract(scores, best[:, None], out=scores), out=scores)
+        total = np.einsum("ij->i", odds)  # far quicker than `sum` over so short an axis
         odds /= total[:, None]
-        return self.label[winner], odds[:, np.argsort(self.label)], best + np.log(total)
+        return self.label[winner], odds.take(np.argsort(self.label), axis=1), best + np.log(total)
 
     @cached_property
     def _places(self) -> dict[tuple[int, str], int]:

@@ -7,6 +7,7 @@ from collections import Counter
 from itertools import product
 
 import numpy as np
+import pandas as pd
 from scipy.special import entr, gammaln
 
 TITLES = {"ari": "ARI", "nmi": "NMI", "accuracy": "accuracy", "purity": "purity"}
@@ -35,9 +36,7 @@ def ari(one: np.ndarray, other: np.ndarray) -> float:
 
 def external_indices(classes: np.ndarray, labels: np.ndarray) -> dict[str, float]:
     """Rows of unknown class, coded -1, are left out."""
-    classes, labels = (
-        np.unique(each[classes >= 0], return_inverse=True)[1] for each in (classes, labels)
-    )
+    classes, labels = (pd.factorize(each[classes >= 0], sort=True)[0] for each in (classes, labels))
     table = np.zeros((classes.max() + 1, labels.max() + 1), int)
     np.add.at(table, (classes, labels), 1)
     both, first, second, every = pair_counts(classes, labels)

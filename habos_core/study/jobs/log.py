@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 
 from habos_core.errors import InputError
-from habos_core.methods.runtime.gc import collect_seldom
+from habos_core.methods.runtime.interpreter import collect_seldom
 from habos_core.study.jobs.records import Job
 
 LAUNCHER_VARIABLE = "HABOS_SNAKEMAKE_PID"

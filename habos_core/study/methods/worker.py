@@ -17,7 +17,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, Self
 
-from habos_core.methods.runtime.gc import collect_seldom
+from habos_core.methods.runtime.interpreter import collect_seldom
 from habos_core.study.methods import fork_server
 
 LOG_CHARACTERS = 4000

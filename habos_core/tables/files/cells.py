@@ -13,10 +13,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from habos_core.methods.encoding.items import category_text
+from habos_core.methods.runtime.threads import map_in_threads, row_slices
 
 # What a typed file says of a column. "labelled" has categories, which may or may not be ranked.
 Declared = Literal["text", "measurement", "nominal", "ordinal", "labelled", "tick", "identifier"]
 CATEGORICAL = ("nominal", "ordinal", "labelled", "tick")
+TEXTS_PER_PIECE = 100_000
 FEW_VALUES = 200  # up to here a call into Arrow costs more than a loop
 
 
@@ -135,7 +137,11 @@ def code_type(values: int) -> type:
 def matches(texts: pa.Array, pattern: str) -> np.ndarray:
     """Whether each text matches as a whole. The pattern must suit both Python and RE2."""
     if len(texts) > FEW_VALUES:
-        found = pc.match_substring_regex(texts, f"(?s)^(?:{pattern})$")
-        return np.array(found.to_numpy(zero_copy_only=False))
+        found = map_in_threads(
+            lambda piece: pc.match_substring_regex(texts[piece], f"(?s)^(?:{pattern})$"),
+            row_slices(len(texts), TEXTS_PER_PIECE),
+            "Reading the columns",
+        )
+        return np.concatenate([each.to_numpy(zero_copy_only=False) for each in found])
     match = re.compile(pattern, re.ASCII | re.DOTALL).fullmatch
     return np.array([match(text) is not None for text in texts.to_pylist()], bool)
