@@ -2,7 +2,7 @@
 
 python -m benchmarks.ablation [all]
 
-`all` adds the parts that every table must be fitted again for, which takes about six times as long.
+`all` adds the parts that every table must be fitted again for, which takes about ten times as long.
 """
 
 import sys
@@ -60,6 +60,11 @@ OF_ALL_TABLES = {
     "no logarithm of skewed columns": patch.object(scaling, "MAX_SKEWNESS", np.inf),
     "no shrinkage of nominal columns": patch.object(nominal, "STRENGTHS", np.ones(1)),
     "a random start, not the tree": patch.object(search, "principal_components", _random_points),
+    "no floor from tied values": patch.object(standardise, "_variance_in_ties", lambda *_: 0.0),
+    "factors even where they leave no gain": patch.object(
+        search.Search, "fit_at", search.Search._fit_at
+    ),
+    "outliers may be a cluster": patch.object(search, "FEW_ROWS", 1),
     "no further trees": patch.object(search, "other_views", lambda _: []),
     "no merging from above": patch.object(search.Search, "_or_merged_from_above", lambda _, f: f),
 }
