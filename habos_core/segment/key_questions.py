@@ -43,7 +43,8 @@ def key_questions(
         return float(np.average((guesses == labels)[rows], weights=weights[rows]))
 
     def loss(scores: np.ndarray) -> float:
-        return -float((log_softmax(scores, axis=1) * members).sum())
+        by_cluster = np.ascontiguousarray(scores.T)  # a sum over a short last axis is slow
+        return -float((log_softmax(by_cluster, axis=0) * members.T).sum())
 
     scores = np.tile(np.log(members.sum(axis=0) + PSEUDO_COUNT), (n, 1))
     guessing = accuracy(scores.argmax(axis=1), is_held_out)

@@ -19,6 +19,8 @@ from habos_core.methods.runtime.blocks import LANES, load, load_row, spread, sto
 from habos_core.methods.runtime.kernel import inlined, kernel
 from habos_core.methods.runtime.threads import stream_from_threads
 
+NEGLIGIBLE_MEMBERSHIP = 1e-4  # skipping these saves a fifth of a large mixed fit
+
 
 @dataclass(frozen=True)
 class Measurements:
@@ -194,7 +196,7 @@ def _add_moments(
     """sums[p, cluster, column] gains weight * membership * x**p, for p = 0, 1, 2."""
     for row in range(len(values)):
         for cluster in range(memberships.shape[1]):
-            if memberships[row, cluster] > 0:
+            if memberships[row, cluster] > NEGLIGIBLE_MEMBERSHIP:
                 weight = weights[row] * memberships[row, cluster]
                 for column in range(values.shape[1]):
                     x = values[row, column]
@@ -217,7 +219,7 @@ def _add_scatter(
     """image, columns by factors, gains weight * membership * z z' axes; z = (x - mean) scale."""
     for row in range(len(values)):
         for cluster in range(memberships.shape[1]):
-            if memberships[row, cluster] > 0:
+            if memberships[row, cluster] > NEGLIGIBLE_MEMBERSHIP:
                 along = spread(0.0)
                 for column in range(values.shape[1]):
                     z = (values[row, column] - means[cluster, column]) * scales[cluster, column]

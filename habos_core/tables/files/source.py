@@ -8,7 +8,6 @@ import numpy as np
 from scipy import sparse
 
 from habos_core.errors import InputError
-from habos_core.methods.runtime.threads import map_in_threads
 from habos_core.notices import Notice, listed
 from habos_core.tables.files.cells import Cells
 from habos_core.tables.files.notices import decided
@@ -34,14 +33,9 @@ class Source:
 def joined(parts: list[Source]) -> Source:
     """Empties the parts as it goes, so that a large table is not held twice."""
     first = parts[0]
-    names, n_rows = [*first.columns], sum(len(part.rows) for part in parts)
-
-    def join(name: str) -> Cells:
-        return Cells.joined([part.columns.pop(name) for part in parts])
-
-    columns = dict(
-        zip(names, map_in_threads(join, names, "Joining the columns", n_rows), strict=True)
-    )
+    columns = {
+        name: Cells.joined([part.columns.pop(name) for part in parts]) for name in [*first.columns]
+    }
     for name in first.spare:
         if not any(map(tidy, columns[name].texts.to_pylist())):
             del columns[name]
