@@ -85,3 +85,9 @@ def test_a_small_class_is_found_where_the_model_fits():
     classes = rng.choice(4, 4000, p=[0.45, 0.4, 0.12, 0.03])
     chances = np.where([[1] * 14, [0] * 14, [1, 0] * 7, [1] * 5 + [0] * 9], 0.9, 0.1)
     assert HABOSPlus(max_clusters=6).fit(rng.random((4000, 14)) < chances[classes]).n_clusters_ == 4
+
+
+@needs_outside_data
+def test_few_patterns_that_the_model_does_not_fit_are_not_cut_as_finely_as_bic_would():
+    levels = cluster_table(OUTSIDE_DATA / "wild/anes_abortion.csv").levels.set_index("k")
+    assert levels["chosen"].idxmax() <= 5 < levels["bic"].idxmin()

@@ -7,7 +7,12 @@ import pandas as pd
 from scipy.special import entr
 
 from habos_core.methods.plus.association import Crosstabs
-from habos_core.methods.plus.constants import MAX_RESIDUAL, POWER_OF_K, WEIGHT_OF_ENTROPY
+from habos_core.methods.plus.constants import (
+    MAX_RESIDUAL,
+    MAX_RESIDUAL_OF_FEW_PATTERNS,
+    POWER_OF_K,
+    WEIGHT_OF_ENTROPY,
+)
 from habos_core.methods.plus.search import Search
 from habos_core.methods.plus.structure import has_structure
 
@@ -33,10 +38,9 @@ def _model_fits(search: Search, k: int) -> bool:
 
     It cannot for numbers, nor if two categories are so rare that no row should have both.
     """
-    if search.maxima:
-        return True
     table, memberships = search.sample.table, search.fit_at(k).memberships
     rarest = table.shares[table.is_observed].min(initial=1)
-    if table.numbers.width or rarest**2 * table.weights.sum() < 1:
+    if table.numbers.width or not (search.maxima or rarest**2 * table.weights.sum() >= 1):
         return False
-    return Crosstabs.of(table).residual_dependence(memberships) < MAX_RESIDUAL
+    most = MAX_RESIDUAL_OF_FEW_PATTERNS if search.maxima else MAX_RESIDUAL
+    return Crosstabs.of(table).residual_dependence(memberships) < most

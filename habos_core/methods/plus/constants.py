@@ -29,7 +29,9 @@ MIN_RATING_VARIANCE = 0.4  # ratings come in lumps, and parting two must gain le
 # The search, and the choice of k
 COMPONENTS = 24
 CHANCE_OF_NOMINAL = 0.6  # what a nominal column of noise gains, where a scale gains 1
-MAX_RESIDUAL = 2.0  # standard errors of the pairs' chi-squares, within which the model fits
+# Standard errors of the pairs' chi-squares, within which the model fits. With few patterns, the
+# classes' parameters leave the test few degrees of freedom, and a long tail.
+MAX_RESIDUAL, MAX_RESIDUAL_OF_FEW_PATTERNS = 2.0, 5.0
 POWER_OF_K, WEIGHT_OF_ENTROPY = 0.2, 0.75
 MISFIT_PER_COLUMN = 1.5  # nats below the mean row: ordinary tails stop well short of that
 
