@@ -106,14 +106,14 @@ def test_two_near_copies_count_once(seed):
 
 
 @seeds
-@pytest.mark.parametrize("cells", [1, 6])
-def test_slipped_digits_in_one_row_change_nothing_else(cells, seed):
+@pytest.mark.parametrize(("rows", "columns"), [(1, 1), (1, 6), (3, 2)])
+def test_slipped_digits_in_a_few_rows_change_nothing_else(rows, columns, seed):
     table = Planted(rows=200, columns=0, measurements=6, k=3, seed=seed).draw()[0]
     slipped = table.copy()
-    slipped.iloc[0, :cells] += 1000
+    slipped.iloc[:rows, :columns] += 1000
     before, after = fit(table), fit(slipped)
     assert after.n_clusters_ == before.n_clusters_ > 1
-    assert ari(before.labels_[1:], after.labels_[1:]) > 0.9
+    assert ari(before.labels_[rows:], after.labels_[rows:]) > 0.9
 
 
 @pytest.mark.parametrize(

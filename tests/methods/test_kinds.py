@@ -62,6 +62,13 @@ def test_long_clusters_side_by_side_are_not_sliced():
     assert ari(side, fit(table).labels_) > 0.95
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_groups_in_skewed_measurements_are_found(seed):
+    rng, truth = np.random.default_rng(seed), np.arange(600) % 2
+    model = fit(np.exp(0.6 * (rng.normal(size=(600, 4)) + truth[:, None] * [2, -2, 2, -2])))
+    assert model.n_clusters_ == 2 and ari(truth, model.labels_) > 0.85
+
+
 SPOILED = {
     "a constant": lambda x, rng: np.c_[x, np.full(len(x), 2.5)],
     "an empty column": lambda x, rng: np.c_[x, np.full(len(x), np.nan)],
