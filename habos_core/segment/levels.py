@@ -37,7 +37,7 @@ def describe_levels(estimator: Any, scores: pd.Series, sample: Sample) -> Levels
     cells = estimator.posterior.read(sample.features) if hasattr(estimator, "posterior") else None
     for k in ks:
         progress.advance("Describing each k", len(partitions) / len(ks))
-        if cells:
+        if cells is not None:
             found = estimator.sample_posterior(k, converged=k in rivals).assign(cells)
             partitions[k], doubt = found.labels, shares @ entr(found.probabilities).sum(axis=1)
             entropies[k] = 1 - doubt / np.log(k) if k > 1 else np.nan
@@ -55,7 +55,7 @@ def describe_levels(estimator: Any, scores: pd.Series, sample: Sample) -> Levels
         smallest_share=pd.Series(smallest),
         splits=pd.Series({k: _splits(flow) for k, flow in flows.items()}, dtype="str"),
     )
-    if cells:
+    if cells is not None:
         fit = estimator.fit_table().rename(columns={"rows": "rows_scored"})
         table = table.assign(**fit.astype({"parameters": "Int64"}))
     return Levels(table, partitions, flows)

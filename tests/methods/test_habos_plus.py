@@ -8,7 +8,6 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
 from habos_core import HABOSPlus
-from habos_core.methods.validity.external import ari
 
 
 @pytest.mark.parametrize("name", ["zoo", "votes", "soybean-large"])
@@ -67,7 +66,8 @@ def test_noise_is_one_cluster(rows, columns, categories):
 def test_rare_categories_show_clusters_among_common_noise():
     table, truth = planted(rows=600, columns=10, categories=30, noise=0.6, k=5)
     coins = np.random.default_rng(1).integers(2, size=(600, 30))
-    assert ari(truth, HABOSPlus(kinds="nominal").fit_predict(np.c_[table, coins])) > 0.8
+    labels = HABOSPlus(kinds="nominal").fit_predict(np.c_[table, coins])
+    assert adjusted_rand_score(truth, labels) > 0.8
 
 
 def test_every_combination_once_is_one_cluster():

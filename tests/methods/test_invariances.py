@@ -116,6 +116,16 @@ def test_slipped_digits_in_a_few_rows_change_nothing_else(rows, columns, seed):
     assert ari(before.labels_[rows:], after.labels_[rows:]) > 0.9
 
 
+@seeds
+def test_slipped_digits_leave_clear_groups_whole(seed):
+    table = Planted(rows=200, columns=0, measurements=6, k=3, noise=0.15, seed=seed).draw()[0]
+    slipped = table.copy()
+    slipped.iloc[:3, :2] += 1000
+    before, after = fit(table), fit(slipped)
+    assert after.n_clusters_ == before.n_clusters_ == 3
+    assert ari(before.labels_[3:], after.labels_[3:]) > 0.95
+
+
 @pytest.mark.parametrize(
     "table",
     [bundled("votes")[0], bundled("zoo")[0], planted(columns=5, irrelevant=15, noise=0.05)[0]],

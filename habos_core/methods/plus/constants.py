@@ -1,4 +1,4 @@
-"""Every number that HABOS+ judges by. docs/method.md shows where each enters.
+"""The thresholds and weights that HABOS+ judges by; docs/method.md describes the method.
 
 Limits of work and of floating point stand beside the code that they limit.
 """

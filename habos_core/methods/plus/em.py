@@ -108,7 +108,8 @@ def run_em(
         history.append(likelihood)
         if is_settled and is_prior_new:
             return m_step(table, memberships, sums, mixture.categories.prior, mixture)
-        is_prior_new, prior = is_settled, None if is_settled else mixture.categories.prior
+        is_prior_new = is_settled
+        prior = None if is_prior_new else mixture.categories.prior
         mixture = m_step(table, memberships, sums, prior, mixture)
     return mixture
 

@@ -35,7 +35,7 @@ def count_parameters(table: EncodedTable, k: int) -> int:
 
 def count_patterns(table: EncodedTable) -> float:
     """How many different complete rows the columns allow."""
-    categories = np.maximum(np.bincount(table.column, table.is_observed), 1)
+    categories = np.maximum(table.n_categories, 1)
     return math.inf if table.numbers.width else math.prod(categories.tolist())
 
 

@@ -19,6 +19,7 @@ from habos_core.methods.runtime.blocks import LANES, load, load_row, spread, sto
 from habos_core.methods.runtime.kernel import inlined, kernel
 from habos_core.methods.runtime.threads import stream_from_threads
 
+MAX_FACTORS = LANES  # `_add_scatter` holds them in one block
 NEGLIGIBLE_MEMBERSHIP = 1e-4  # skipping these saves a fifth of a large mixed fit
 
 
@@ -159,7 +160,7 @@ def _leading_axes(
     """Eigenvectors and values of the residuals' scatter, by Nyström steps of subspace iteration."""
     is_correlated = table.numbers.is_correlated
     width, correlated = len(is_correlated), int(is_correlated.sum())
-    count = min(correlated, LANES)
+    count = min(correlated, MAX_FACTORS)
     if before:
         axes = before.axes
     else:

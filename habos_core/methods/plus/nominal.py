@@ -89,8 +89,7 @@ class Nominal:
 
 def _strengths(table: EncodedTable, counts: np.ndarray) -> np.ndarray:
     """The posterior mean of each column's log strength, under an even prior on the grid."""
-    categories = np.bincount(table.column, table.is_observed)
-    stretch = 1 + np.log2(np.maximum(categories / USUAL_CATEGORIES, 1)) / len(STRENGTHS)
+    stretch = 1 + np.log2(np.maximum(table.n_categories / USUAL_CATEGORIES, 1)) / len(STRENGTHS)
     evidence = _evidence(table, counts, STRENGTHS ** stretch[:, None], 1e-4)
     belief = np.exp(evidence - evidence.max(axis=1, keepdims=True))
     return np.exp(belief @ np.log(STRENGTHS) / belief.sum(axis=1) * stretch)

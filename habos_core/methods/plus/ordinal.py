@@ -40,10 +40,8 @@ class Tilts:
         sizes, observed = total(counts) + 1e-300, total(counts * scores)
         between = (observed**2 / sizes).sum(axis=1, keepdims=True) - (counts.shape[1] - 1)
         precision = np.maximum(sizes.sum(axis=1, keepdims=True) / np.maximum(between, 1), 1e-3)
-        (tilts, variance), (shares, squares) = (
-            np.empty((2, *sizes.shape)),
-            np.empty((2, *counts.shape)),
-        )
+        tilts, variance = np.empty((2, *sizes.shape))
+        shares, squares = np.empty((2, *counts.shape))
         ends = np.append(levels.starts, len(column))
         given = (ends, levels.shares, levels.scores, sizes, observed, precision)
         _find_modes(*given, tilts, variance, shares, squares)

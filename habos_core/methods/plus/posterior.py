@@ -22,7 +22,7 @@ def rounded(scores: np.ndarray) -> np.ndarray:
     return np.asarray(np.rint(scores / SCORE_UNIT) * SCORE_UNIT)
 
 
-class Cells(NamedTuple):
+class ReadRows(NamedTuple):
     """A table's categories, and what `Standardiser.read` makes of its other columns."""
 
     items: Items
@@ -50,20 +50,20 @@ class Posterior:
     standardiser: Standardiser | None = None
     normal: Normal | None = None
 
-    def read(self, table: Table) -> Cells:
+    def read(self, table: Table) -> ReadRows:
         """The same for all posteriors of one fit."""
         standardiser = self.standardiser or Standardiser({})
-        return Cells(to_items(blanked(table, standardiser.columns)), *standardiser.read(table))
+        return ReadRows(to_items(blanked(table, standardiser.columns)), *standardiser.read(table))
 
-    def assign(self, table: Table | Cells) -> Assignment:
+    def assign(self, table: Table | ReadRows) -> Assignment:
         """Columns are matched by position, and categories by text."""
         *by_row, unseen = zip(*self.assign_blocks(table), strict=True)
         return Assignment._make([*map(np.concatenate, by_row), sum(unseen)])
 
-    def assign_blocks(self, table: Table | Cells) -> Iterator[Assignment]:
+    def assign_blocks(self, table: Table | ReadRows) -> Iterator[Assignment]:
         """An unseen category favours no cluster, and fits like its column's least likely one."""
         items, numbers, tails, unseen_levels = (
-            table if isinstance(table, Cells) else self.read(table)
+            table if isinstance(table, ReadRows) else self.read(table)
         )
         place = self._find(items.column, items.name)
         is_unseen = (place < 0) & ~items.is_missing & np.isin(items.column, self.column)

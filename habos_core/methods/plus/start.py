@@ -16,7 +16,7 @@ from habos_core.methods.runtime.blocks import (
 )
 from habos_core.methods.runtime.kernel import inlined, kernel
 
-POWER_STEPS = 8
+SPARE_COMPONENTS, POWER_STEPS = 8, 8
 WIDE = 2 * LANES  # the lanes of a block of single floats
 
 
@@ -50,7 +50,7 @@ def principal_components(table: EncodedTable, by_rarity: bool = False) -> np.nda
         return np.asarray(table.row_sums(per_item * observed) + numbers @ axes[n_items:])
 
     # Items are in canonical order, so a fixed start depends on the table's content alone.
-    shape = (n_items + table.numbers.width, COMPONENTS + LANES)
+    shape = (n_items + table.numbers.width, COMPONENTS + SPARE_COMPONENTS)
     axes = np.random.default_rng(0).standard_normal(shape)
     for _ in range(POWER_STEPS):
         points = project(axes)
@@ -72,8 +72,7 @@ def other_views(table: EncodedTable) -> Iterator[np.ndarray]:
         measured = table.keep(np.zeros(len(table.column), bool))
         points, variances = _on_principal_axes(principal_components(measured), table.weights)
         yield points / np.sqrt(np.maximum(variances, MIN_VARIANCE * variances[0]))
-    categories = np.bincount(table.column, table.is_observed)
-    if np.delete(categories, table.levels.columns).max(initial=0) > USUAL_CATEGORIES:
+    if np.delete(table.n_categories, table.levels.columns).max(initial=0) > USUAL_CATEGORIES:
         yield principal_components(table, by_rarity=True)
 
 

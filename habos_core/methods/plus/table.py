@@ -95,6 +95,11 @@ class EncodedTable:
         return ~self.items.is_missing
 
     @cached_property
+    def n_categories(self) -> np.ndarray:
+        """Of each column."""
+        return np.bincount(self.column, self.is_observed)
+
+    @cached_property
     def implied(self) -> np.ndarray:
         return np.flatnonzero(self.is_implied)
 

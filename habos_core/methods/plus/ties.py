@@ -71,7 +71,7 @@ def _pilot(table: EncodedTable, crosstabs: Crosstabs) -> tuple[np.ndarray, np.nd
     """
     part = table.take(np.arange(len(crosstabs.codes)))[0]
     tree = ward_tree(principal_components(part), part.weights)
-    strata = pd.factorize(cut_tree(tree, min(USUAL_CLUSTERS, len(part))))[0]
+    strata = pd.factorize(cut_tree(tree, USUAL_CLUSTERS))[0]
     members = np.eye(strata.max() + 1)[strata]
     counts = crosstabs.one_hot.T @ (members * part.weights[:, None])
     totals, codes = crosstabs.by_column(counts), crosstabs.codes
