@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from invented import DEFAULT
+from processes import HABOS, run, times_written
 from samples import ROOT
 from sklearn.base import clone
 
@@ -16,11 +18,13 @@ from habos_core import InputError, __version__
 from habos_core.methods import habos_plus
 from habos_core.study.config import load_study
 from habos_core.study.jobs import label_store, records
+from habos_core.tables.files.writing import sha256_of
 
 VERSION_1, VERSION_2 = ROOT / "tests/stored/v1", ROOT / "tests/stored/v2"
 VERSION_3 = ROOT / "tests/stored/v3"
 FITTED = VERSION_1 / "fitted"
 WHOLE = ROOT / "tests/stored/d64d20b"  # all that the commit of version 2 stored
+RELEASED = ROOT / "tests/stored/fa50d56"  # all that the commit of version 3 stored, with a study
 PRINTED = {
     "habos_plus": "HABOSPlus()",
     "habos": "HABOS(absent='none')",
@@ -102,25 +106,40 @@ def test_a_pickled_model_of_version_2():
     pd.testing.assert_frame_equal(now[list(then)], then, check_dtype=False)
 
 
-def test_a_result_folder_of_version_2_can_be_named_repeated_and_replaced(habos):
-    shutil.copytree(WHOLE / "result", "result")
+@pytest.mark.parametrize("release", [WHOLE, RELEASED], ids=lambda path: path.name)
+def test_a_stored_result_and_its_pickle_give_their_labels(habos, release):
+    rows, then = release / "rows.csv", answers(release / "result/labels.csv")
+    habos("predict", release / "result/model.json", rows, "--out", "now.csv")
+    result = pickle.loads((release / "result.pickle").read_bytes())
+    result.save("saved")
+    for now in (answers("now.csv"), answers("saved/labels.csv")):
+        pd.testing.assert_frame_equal(now, then)
+    for now in (result.labels, result.model.predict(rows)):
+        pd.testing.assert_frame_equal(now[list(then)], then, check_dtype=False)
+
+
+@pytest.mark.parametrize("release", [WHOLE, RELEASED], ids=lambda path: path.name)
+def test_a_stored_result_folder_can_be_named_repeated_and_replaced(habos, release):
+    shutil.copytree(release / "result", "result")
     habos("name", "result", "0=Keen")
     pd.testing.assert_frame_equal(
-        answers("result/labels.csv"), answers(WHOLE / "result/labels.csv")
+        answers("result/labels.csv"), answers(release / "result/labels.csv")
     )
     named = pd.read_csv("result/labels.csv")
     assert ((named.cluster_name == "Keen") == (named.cluster == 0)).all()
-    shutil.copytree(WHOLE / "result", "again")
-    habos("cluster", WHOLE / "rows.csv", "--options", "again/summary.json", "--out", "again")
+    shutil.copytree(release / "result", "again")
+    habos("cluster", release / "rows.csv", "--options", "again/summary.json", "--out", "again")
     summary = json.loads(Path("again/summary.json").read_text("utf-8"))
     assert summary["written_by"] == f"habos {__version__}"
     assert summary["settings"]["max_clusters"] == 4
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
-def test_a_pickle_of_version_2_with_typed_columns():
-    model = pickle.loads((WHOLE / "habos_plus.pickle").read_bytes())
-    table, then = pd.read_parquet(WHOLE / "typed.parquet"), pd.read_csv(WHOLE / "pickle_labels.csv")
+@pytest.mark.parametrize("release", [WHOLE, RELEASED], ids=lambda path: path.name)
+def test_a_stored_pickle_with_typed_columns(release):
+    model = pickle.loads((release / "habos_plus.pickle").read_bytes())
+    table = pd.read_parquet(release / "typed.parquet")
+    then = pd.read_csv(release / "pickle_labels.csv")
     for each in (model, pickle.loads(pickle.dumps(model))):
         assert (each.labels_ == then.habos_plus).all() and (each.cut(2) == then.cut_2).all()
         assert (each.predict(table) == then.habos_plus).all()
@@ -150,14 +169,36 @@ def test_estimators_that_were_pickled_as_plain_state():
     assert (plus.predict(pd.read_parquet(WHOLE / "typed.parquet")) == plus.labels_).all()
 
 
-def test_a_record_of_version_1_still_vouches_for_its_result(folder):
-    then = json.loads((VERSION_3 / "made-from.json").read_text())
-    params, inputs = json.loads(then["params"]), dict(then["inputs"])
-    job = records.Job("cluster", params, [*inputs], ["results/wide/labels/zoo/habos.npz"])
-    for path in (job.record_path, *map(Path, inputs)):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(VERSION_3 / "made-from.json", path)
-    assert job.matches_record(inputs.get) and not job.matches_record(lambda _: "other")
+@pytest.fixture
+def released_study(folder):
+    return shutil.copytree(RELEASED / "study", folder, dirs_exist_ok=True) / "results/old"
+
+
+def test_a_record_of_version_1_vouches_for_its_own_job_and_no_other(released_study):
+    """The job comes from the config and the files. Only the released code's hash is written out."""
+    inputs = [f"results/old/data/own/{name}" for name in ("table.npz", "about.json")]
+    config = DEFAULT | yaml.safe_load(Path("config.yaml").read_text())
+
+    def is_vouched_for(code="f0ba5b6f59835eb8", **change):
+        study = load_study(config | change)
+        params = [study.job(study.datasets[0], study.methods[1]), code, None]
+        job = records.Job("cluster", params, inputs, ["results/old/labels/own/mine.npz"])
+        return job.matches_record(sha256_of)
+
+    assert is_vouched_for()
+    assert not is_vouched_for(orders=3) and not is_vouched_for(code="another")
+    Path(inputs[0]).write_bytes(b"another table")
+    assert not is_vouched_for()
+
+
+def test_a_released_study_gives_its_runs_again_without_a_fit(released_study):
+    then = pd.read_csv(released_study / "tables/runs.csv")
+    run(HABOS, "run", "--touch", "--until", "cluster")
+    labels = times_written(released_study, "labels/*/*.npz")
+    (released_study / "tables/runs.csv").unlink()
+    run(HABOS, "run")
+    assert len(labels) == 2 and times_written(released_study, "labels/*/*.npz") == labels
+    pd.testing.assert_frame_equal(pd.read_csv(released_study / "tables/runs.csv"), then)
 
 
 def test_a_newer_pickle_is_refused(monkeypatch):
