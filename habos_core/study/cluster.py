@@ -11,6 +11,7 @@ import numpy as np
 
 from habos_core.methods.encoding.names import ENCODINGS
 from habos_core.study.jobs.label_store import Labels, set_aside_path
+from habos_core.study.methods import k_parameter
 from habos_core.study.methods.worker import Worker
 from habos_core.tables.files.writing import read_json, sha256_of
 
@@ -35,13 +36,16 @@ def run_job(
     # Only the worker imports pandas, numba and the method.
     with Worker(FITTER, job, table_path, timeout=timeout) as worker:
         takes = worker.call("parameters").value or []
+        for setting in [] if job.get("chooses_k") else job["settings"]:
+            k_parameter.check_gets_k(job["method"], takes, setting)
         for run, params in _plan(job, takes, about["true_k"]):
             if earlier := kept.get(_key(run)):
                 for record, labels in earlier:
                     stored.add(record, labels)
                 continue
             with_levels = run["order"] == 0 and run["k_mode"] == "chosen"
-            status, reason, fit, log = worker.call("fit", params, run["seed"], with_levels)
+            k = about["true_k"] if run["k_mode"] == "given" else None
+            status, reason, fit, log = worker.call("fit", params, run["seed"], with_levels, k)
             labels, record, levels = fit or (np.full(about["rows"], -1), {"log": log}, [])
             run |= {"status": status, "reason": reason, "seconds": None}
             stored.add(run | record | {"is_level": False}, labels)
@@ -54,15 +58,11 @@ def run_job(
 def _plan(job: Record, takes: list[str], true_k: int | None) -> Iterator[tuple[Record, Record]]:
     """Each run's record, and the parameters that its method is called with."""
     for setting in job["settings"]:
-        modes = [
-            mode for mode in job["k"] if mode == "chosen" or (true_k and "n_clusters" in takes)
-        ]
-        if setting.get("n_clusters") is not None:
-            modes = ["fixed"]
+        modes = _k_modes(job, takes, setting, true_k)
         encodings = job["encodings"] if "absent" in takes else [""]
         if "absent" in takes and "absent" in setting:
             encodings = [setting["absent"] if setting["absent"] in ENCODINGS else ""]
-        for encoding, mode, order in product(encodings, modes or ["chosen"], range(job["orders"])):
+        for encoding, mode, order in product(encodings, modes, range(job["orders"])):
             run = {
                 "dataset": job["dataset"],
                 "encoding": encoding,
@@ -72,8 +72,23 @@ def _plan(job: Record, takes: list[str], true_k: int | None) -> Iterator[tuple[R
                 "order": order,
                 "seed": order_seed(job["seed"], job["dataset"], order),
             }
-            params = ({"absent": encoding} if encoding else {}) | setting
-            yield run, params | ({"n_clusters": true_k} if mode == "given" else {})
+            yield run, ({"absent": encoding} if encoding else {}) | setting
+
+
+def _k_modes(job: Record, takes: list[str], setting: Record, true_k: int | None) -> list[str]:
+    if setting.get("n_clusters") not in (None, k_parameter.PLACEHOLDER):
+        return ["fixed"]
+    if job.get("chooses_k"):
+        return ["chosen"]
+    if k_parameter.receivers(takes, setting):
+        return job["k"] if true_k else ["chosen"]
+    # A grid that runs over k is a way to choose it.
+    is_fixed = any(
+        k_parameter.has_usual_name(name) and all(each[name] == value for each in job["settings"])
+        for name, value in setting.items()
+        if value
+    )
+    return ["fixed" if is_fixed else "chosen"]
 
 
 def _key(run: Record) -> tuple[Any, ...]:

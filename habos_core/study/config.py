@@ -176,6 +176,7 @@ class Study(Settings):
             "settings": method.settings(),
             "orders": method.orders or self.orders,
             **self.model_dump(include={"seed", "max_clusters", "k", "encodings"}),
+            **({"chooses_k": True} if method.k else {}),
         }
 
 

@@ -34,10 +34,10 @@ FAILURE = [*RUN_KEY, "status", "reason", "index", "log", "log_file"]
 class Scorer:
     """Equal partitions are scored once."""
 
-    def __init__(self, table: Table, classes: np.ndarray, max_clusters: int) -> None:
+    def __init__(self, table: Table, classes: np.ndarray, highest_k: int) -> None:
         self.table, self.classes = as_input(table, "categories"), classes
         self.items = to_items(self.table)
-        self.most_clusters = max(MAX_CLUSTERS_FOR_RIVALS, max_clusters)
+        self.most_clusters = max(MAX_CLUSTERS_FOR_RIVALS, highest_k)
         self.partitions: dict[str, np.ndarray] = {}
         self._encoded: dict[str, Items] = {}
         self.scores, self._cvisfd = cache(self._scores), cache(self._compute_cvisfd)
@@ -95,7 +95,11 @@ def score_job(
 ) -> dict[str, pd.DataFrame]:
     """The runs, their summary, failures and histories, and the candidates for indices."""
     stored, classes = Labels.load(labels_path), np.load(classes_path)
-    scorer = Scorer(load_table(table_path), classes, settings["max_clusters"])
+    told = (
+        x for run, x in zip(stored.runs, stored.labels, strict=True) if run["k_mode"] != "chosen"
+    )
+    highest_k = max([settings["max_clusters"], *(int(labels.max()) + 1 for labels in told)])
+    scorer = Scorer(load_table(table_path), classes, highest_k)
     records, encodings = [], settings["encodings"]
     for run, labels in zip(stored.runs, stored.labels, strict=True):
         records.append(
@@ -112,7 +116,8 @@ def score_job(
     frame = frame.astype(dict.fromkeys(numbers, float) | {"true_k": "Int64", "n_clusters": "Int64"})
     frame["seed"] = frame["seed"].astype("Int64")
     runs = frame[~frame["is_level"]]
-    is_candidate = (frame["order"] == 0) & frame["n_clusters"].between(2, settings["max_clusters"])
+    is_in_bound = (frame["n_clusters"] <= settings["max_clusters"]) | (frame["k_mode"] == "given")
+    is_candidate = (frame["order"] == 0) & (frame["n_clusters"] > 1) & is_in_bound
     candidates = frame[is_candidate.fillna(False)].drop(
         columns=["order", "seed", "status", "reason", *USAGE]
     )

@@ -44,8 +44,11 @@ def entrants(results: Results, k: str | None = None) -> "pd.DataFrame":
 
 
 def standings(means: "pd.DataFrame", k: str | None = None) -> "pd.DataFrame":
-    """The ranked methods' lines of `comparison`, `kinds` or `tuning`, the best first."""
-    means = means.dropna(subset="mean_rank")
+    """The ranked methods' lines of `comparison`, `kinds` or `tuning`, the best first.
+
+    A method whose runs all failed comes last, with no `mean_rank`.
+    """
+    means = means.dropna(subset="best_on")
     return means[means["k"] == k] if k else means
 
 

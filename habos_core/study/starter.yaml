@@ -32,6 +32,8 @@ methods:
   # `input` is table, categories, codes, onehot or numeric.
   # - {name: birch, use: "sklearn.cluster:Birch", input: onehot}
   # - {name: mine, use: "mine.py:cluster", input: codes, title: My method}
+  # - {name: gmm, use: "sklearn.mixture:GaussianMixture", input: numeric,
+  #    params: {n_components: "{n_clusters}"}}       # hands k over under another name
   # - {name: in_r, command: "Rscript mine.R {input} {output} {n_clusters} {seed}"}
   # - {name: theirs, labels: "theirs/{dataset}.csv"}   # a line per row, a column per run
   # - name: pam          # comes with habos, as do mclust.R, polca.R and rock.R

@@ -74,18 +74,17 @@ def remove_outdated(study: Study, folder: str) -> None:
 
 
 def scoring_settings(study: Study, method: Method) -> dict[str, Any]:
-    grid = {"pick": method.pick or study.pick, "metric": study.metrics[0]} if method.grid else None
+    searches_k = len(method.grid.get("n_clusters", [])) > 1
+    grid = {"pick": method.pick or study.pick, "metric": study.metrics[0], "searches_k": searches_k}
     indices = [index.model_dump(exclude={"title"}) for index in study.indices]
-    return {"grid": grid, "indices": indices} | study.model_dump(
+    return {"grid": grid if method.grid else None, "indices": indices} | study.model_dump(
         include={"max_clusters", "encodings"}
     )
 
 
 def table_settings(study: Study) -> dict[str, Any]:
     """All that the tables and figures need of the config."""
-    settings = study.model_dump(
-        include={"seed", "encodings", "max_clusters", "k", "focus", "indices"}
-    )
+    settings = study.model_dump(include={"encodings", "max_clusters", "k", "focus", "indices"})
     built_in = {x: [each.name for each in study.methods if each.built_in == x] for x in BUILT_IN}
     tuned_on = [
         each.name

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from kmodes.kprototypes import KPrototypes
 from samples import groups, planted
 from sklearn.metrics import adjusted_rand_score
 
@@ -13,6 +14,8 @@ from habos_core.study.cluster import order_seed
 from habos_core.study.datasets.kinds import kinds_of
 from habos_core.study.datasets.planted import Planted
 from habos_core.study.jobs.table_store import load_table, save_table
+from habos_core.study.methods.baselines import stepmix
+from habos_core.study.methods.baselines.kprototypes import kprototypes
 from habos_core.study.methods.built_in import BUILT_IN
 from habos_core.study.methods.command import CommandError, split_command
 from habos_core.study.methods.fitting import Fitter
@@ -84,6 +87,42 @@ def test_kprototypes_starts_where_its_package_gives_up():
     table = pd.DataFrame(product("ab", "ab", "ab", [0.0, 1.0, 2.0]))
     fitter = Fitter(*BUILT_IN["kprototypes"][:2], table, 3)
     assert len(set(fitter.fit({"n_clusters": 20, "n_init": 1}, seed=0)[0])) == 20
+
+
+def test_kprototypes_keeps_its_other_starts_when_one_gives_up(monkeypatch):
+    costs, fit = [], KPrototypes.fit
+
+    def second_gives_up(model, *arguments, **keywords):
+        if len(costs) == 1 and model.init == "Cao":
+            raise ValueError("Clustering algorithm could not initialize.")
+        costs.append((fit(model, *arguments, **keywords).cost_, groups(model.labels_)))
+        return model
+
+    monkeypatch.setattr(KPrototypes, "fit", second_gives_up)
+    labels = kprototypes(planted(rows=90, columns=4, measurements=4, noise=0.8)[0], 5, n_init=4)
+    assert len(dict(costs)) == 4 and groups(labels) == min(costs)[1]
+
+
+def test_stepmix_fits_a_class_with_one_value_of_a_measurement_or_none():
+    table = MIXED.iloc[:, :8].copy()
+    is_first = MIXED["class"] == MIXED["class"].iloc[0]
+    table["same"] = np.where(is_first, 0, table.iloc[:, 4] + 10)
+    table["not asked"] = table.iloc[:, 5].mask(is_first)
+    assert adjusted_rand_score(MIXED["class"], stepmix.stepmix(table, 3, n_init=2).labels_) > 0.9
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_fit_of_stepmix_that_turns_nan_is_an_error(monkeypatch):
+    monkeypatch.setattr(stepmix, "VARIANCE_FLOOR", np.nan)
+    with pytest.raises(FloatingPointError, match="NaN"):
+        stepmix.stepmix(MIXED.iloc[:, :8], 3, n_init=1, max_iter=3)
+
+
+def test_a_fit_whose_objective_turns_nan_is_an_error(folder):
+    body = "self.history_, self.labels_ = [1, float('nan')], [0] * len(X)"
+    (folder / "own.py").write_text(f"class Method:\n    def fit(self, X):\n        {body}\n")
+    with pytest.raises(FloatingPointError, match="NaN"):
+        Fitter("own.py:Method", "table", SMALL, 3).fit({}, 0)
 
 
 def test_the_forms_of_a_typed_table(tmp_path):
@@ -158,6 +197,31 @@ def test_a_method_must_label_every_row(folder, returned):
     (folder / "own.py").write_text(f"def f(X):\n    return {returned}\n")
     with pytest.raises(ValueError, match="each of the 90 rows"):
         Fitter("own.py:f", "codes", TABLE, 4).fit({}, 0)
+
+
+def returning(folder, labels, is_program):
+    """A fitter whose method gives these four labels, as a list, an array or lines of a file."""
+    if is_program:
+        lines = "".join(f"{label}\n" for label in labels)
+        body = f"Path(sys.argv[2]).write_text({lines!r})"
+        return Fitter(program(folder, body), "table", SMALL, 3)
+    (folder / "own.py").write_text(f"from numpy import *\ndef f(X):\n    return {labels!r}\n")
+    return Fitter("own.py:f", "table", SMALL, 3)
+
+
+@pytest.mark.parametrize("is_program", [False, True])
+@pytest.mark.parametrize("form", [list, np.array])
+@pytest.mark.parametrize("wrong", [np.nan, np.inf, 0.5, "", " ", "NA", "nan", "NaN", "-1.5e-3"])
+def test_a_label_that_is_blank_nan_or_fractional_is_an_error(folder, wrong, form, is_program):
+    with pytest.raises((ValueError, CommandError), match="label"):
+        returning(folder, form([1, wrong, 2, 2]), is_program).fit({}, 0)
+
+
+@pytest.mark.parametrize("is_program", [False, True])
+@pytest.mark.parametrize("pair", [(2.0, -1.0), ("2.0", "1e3"), ("none", "Nancy"), (True, False)])
+def test_words_and_whole_floats_are_labels(folder, pair, is_program):
+    labels = returning(folder, [*pair, *pair], is_program).fit({}, 0)[0]
+    assert np.bincount(labels).tolist() == [2, 2]
 
 
 HUNGRY = """

@@ -6,7 +6,8 @@ from invented import prose, results_from, results_of, runs_of, study_of
 from scipy import stats
 
 from habos_core.study.results import for_metric
-from habos_core.study.stats.significance import beats_over_orders, datasets_needed
+from habos_core.study.stats.significance import beats_over_orders, datasets_needed, intervals
+from habos_core.study.writeup import findings
 from habos_core.study.writeup.claims import answers
 
 SCORES = pd.DataFrame(
@@ -26,7 +27,9 @@ def test_ranks_and_friedman_worked_by_hand():
     # 12 / (6 * 3 * 4) * (7² + 11² + 18²) - 3 * 6 * 4, on two degrees of freedom
     assert tests.loc[0, "statistic"] == pytest.approx(31 / 3)
     assert tests.loc[0, "p_value"] == pytest.approx(np.exp(-31 / 6))
-    assert means.loc["a", "ci_low"] < means.loc["a", "mean_ari"] < means.loc["a", "ci_high"] <= 0.9
+    # The mean is 49/60 and its standard error 1/12. The upper end, 1.03, is cut.
+    interval = means.loc["a", ["ci_low", "ci_high"]].tolist()
+    assert interval == pytest.approx([49 / 60 - 2.570582 / 12, 1])
 
 
 def test_pairwise_tests_agree_with_scikit_posthocs():
@@ -234,3 +237,80 @@ def test_the_papers_questions_are_answered_by_a_test(datasets, gap, verdict):
     ]
     accuracy, stability, _ = answers(for_metric(results_of(study, runs)))
     assert accuracy.sentence.startswith(verdict) and "cannot tell" in stability.sentence
+
+
+@pytest.mark.parametrize("datasets", [5, 8, 18])
+@pytest.mark.parametrize("shape", [(2, 2), (2, 4)], ids=["even", "skewed"])
+def test_the_intervals_cover_the_true_mean_95_times_in_100(datasets, shape):
+    studies = pd.DataFrame(np.random.default_rng(datasets).beta(*shape, (datasets, 4000)))
+    low, high = intervals(studies, (0, 1))
+    truth = shape[0] / sum(shape)
+    assert np.mean((low <= truth) & (truth <= high)) == pytest.approx(0.95, abs=0.02)
+
+
+@pytest.mark.parametrize(("metric", "lowest"), [("nmi", 0), ("ari", 0.1 - 0.1 * 2.570582)])
+def test_an_interval_stays_in_the_range_of_its_metric(metric, lowest):
+    means, _ = compared({"a": [0, 0, 0, 0, 0, 0.6]}, metric=metric)
+    assert means.loc["a", "ci_low"] == pytest.approx(lowest)
+
+
+@pytest.mark.parametrize("focus", [None, "a", "broken"])
+def test_a_method_whose_runs_all_failed_changes_no_rank_and_no_test(focus):
+    scores = pd.DataFrame(np.random.default_rng(2).uniform(0.3, 0.9, (8, 3)), columns=list("abc"))
+    alone = results_from(scores, focus=focus if focus in scores else None)
+    beside = results_from(scores.assign(broken=np.nan), focus=focus)
+    for name in ("tests", "pairs"):
+        pd.testing.assert_frame_equal(beside[name], alone[name])
+    assert beside["tests"]["p_value"][0] > 0.05
+    ranks = beside["comparison"].set_index("variant")["mean_rank"]
+    assert ranks[:3].tolist() == alone["comparison"]["mean_rank"].tolist()
+    assert np.isnan(ranks["broken"])
+    assert "Every run of broken failed, so it is left out of the ranks and" in prose(beside)
+
+
+def test_the_papers_questions_stay_open_if_a_method_always_failed():
+    results = results_from(
+        {"habos": [0.5] * 6, "cabosfv_c": np.nan}, methods=["habos", "cabosfv_c"]
+    )
+    assert "every run of CABOSFV_C failed" in answers(for_metric(results))[0].sentence
+
+
+@pytest.mark.parametrize("focus", [None, "b", "c"])
+@pytest.mark.parametrize(
+    ("lead", "verdict"),
+    [
+        (np.linspace(0.01, 0.1, 10), "is significantly ahead of the second, b"),
+        (np.linspace(-0.05, 0.06, 10), "is not significantly ahead of the second, b"),
+        (np.linspace(0.01, 0.1, 5), "cannot be shown to be significantly ahead of the second, b"),
+    ],
+)
+def test_the_first_thing_said_of_a_leaderboard_is_whether_its_leader_won(lead, verdict, focus):
+    results = results_from({"c": 0.1, "b": 0.6, "a": 0.6 + lead}, focus=focus)
+    first, *rest = findings.significance(for_metric(results), "chosen")
+    assert first.startswith(f"The leader, a, {verdict}")
+    assert "the ranks differ significantly" in rest[0]
+
+
+def test_a_leaderboard_says_on_how_many_of_its_tables_habos_plus_was_tuned():
+    datasets = [{"name": "zoo", "degrade": {"noise": [0, 0.1]}}, "votes", "tic-tac-toe"]
+    datasets.append({"name": "car", "control": True})
+    study = study_of(pd.DataFrame(), datasets=datasets, methods=["habos_plus", "habos"])
+    runs = [
+        runs_of([0.5], dataset=dataset.name, method=method.name)
+        for dataset in study.datasets
+        for method in study.methods
+    ]
+    said = list(findings.significance(for_metric(results_of(study, runs)), "chosen"))
+    assert said[1] == "HABOS+ was tuned on 2 of these 3 data sets."
+
+
+@pytest.mark.parametrize(
+    ("k_mode", "grid", "score"),
+    [("given", "x", 1), ("fixed", "x", 1), ("chosen", "x", 0), ("fixed", "n_clusters", 0)],
+)
+def test_max_clusters_bounds_only_a_pick_that_chooses_k(k_mode, grid, score):
+    method = {"name": "m", "use": "math:sqrt", "grid": {grid: [2, 24]}, "pick": "silhouette"}
+    runs = runs_of([0, 1], order=0, params=list("12"), n_clusters=[2, 24], k_mode=k_mode)
+    study = study_of(pd.DataFrame(index=["d"]), methods=[method], k=["chosen", "given"])
+    ranked = results_of(study, [runs])["comparison"].dropna(subset="mean_rank").squeeze()
+    assert ranked["mean_ari"] == score and "picked by silhouette" in ranked["variant"]

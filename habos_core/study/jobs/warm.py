@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from pkgutil import resolve_name
 from typing import Any
 
@@ -17,7 +18,9 @@ def call(reference: str, *arguments: Any, is_plain: bool = True) -> None:
     if ADDRESS_VARIABLE not in os.environ:
         resolve_name(reference)(*arguments)
         return
-    with Worker(f"{__name__}:_Function", reference, timeout=math.inf) as worker:
+    setup = f"{__name__}:_Function"
+    # The job's own workers bound what each run prints.
+    with Worker(setup, reference, timeout=math.inf, kept_bytes=sys.maxsize) as worker:
         outcome = worker.call("run", *arguments)
     if outcome.status == "refused":
         raise InputError(outcome.reason)

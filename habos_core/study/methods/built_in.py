@@ -30,7 +30,7 @@ def _baseline(
 BUILT_IN = {
     **_ours("habos_plus", "table", "habos"),
     **_ours("habos", "categories", "wu2016 habos"),
-    **_ours("cabosfv_c", "categories", "wu2016 habos"),
+    **_ours("cabosfv_c", "categories", "cabosfv_c habos"),
     **_baseline("kmodes", "codes", "k-modes", "huang1998 cao2009"),
     **_baseline("kprototypes", "table", "k-prototypes", "huang1998 cao2009"),
     **_baseline("kmeans", "numeric", "k-means", "pedregosa2011"),

@@ -10,7 +10,8 @@ from typing import Any
 
 from habos_core.errors import InputError
 from habos_core.study.datasets.kinds import kinds_of
-from habos_core.study.methods.worker import exit_cause
+from habos_core.study.methods.output import Relay
+from habos_core.study.methods.worker import SECONDS_BETWEEN_LOOKS, exit_cause
 
 RIVALS = Path(__file__).parents[1] / "rivals"
 FILES = ["input", "output", "kinds"]
@@ -56,7 +57,7 @@ def run_command(words: list[str], X: Any, **values: Any) -> list[str]:
         def fill(match: re.Match[str]) -> str:
             return str(known[match[2]]) if match[2] else f"{{{match[1]}}}"
 
-        _run([PLACEHOLDER.sub(fill, word) for word in words], folder / "errors.txt")
+        _run([PLACEHOLDER.sub(fill, word) for word in words])
         if not paths["output"].is_file():
             raise CommandError("it ended without writing {output}")
         lines = paths["output"].read_text("utf-8-sig", "replace").rstrip().splitlines()
@@ -68,14 +69,18 @@ def run_command(words: list[str], X: Any, **values: Any) -> list[str]:
     return labels
 
 
-def _run(words: list[str], errors: Path) -> None:
-    # A file, as a pipe would stay open for as long as any child of the program lives.
-    with errors.open("w") as stream:
-        try:
-            code = subprocess.run(words, stderr=stream).returncode
-        except OSError as error:
-            raise CommandError(f"cannot start {words[0]!r}: {error.strerror}") from None
-    print(said := errors.read_text(errors="replace"), end="", file=sys.stderr)
+def _run(words: list[str]) -> None:
+    try:
+        program = subprocess.Popen(words, stderr=subprocess.PIPE)
+    except OSError as error:
+        raise CommandError(f"cannot start {words[0]!r}: {error.strerror}") from None
+    with program:
+        assert program.stderr
+        relay = Relay(program.stderr.fileno(), sys.maxsize)  # the worker bounds the log
+        # A child of the program may keep the pipe open after the program has ended.
+        while program.poll() is None and relay.read(SECONDS_BETWEEN_LOOKS):
+            pass
+        code, said = program.wait(), relay.finish()
     if code:
         ending = " ".join(said[-500:].split())
         verb = "crashed" if code < 0 else "ended"

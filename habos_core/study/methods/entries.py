@@ -23,7 +23,7 @@ from pydantic import (
 from habos_core.errors import InputError
 from habos_core.study.download import is_address, pinned
 from habos_core.study.methods import command as commands
-from habos_core.study.methods import plugins
+from habos_core.study.methods import k_parameter, plugins
 from habos_core.study.methods.built_in import BUILT_IN, Input
 from habos_core.study.names import Sha256, check_name
 from habos_core.study.references import check_citation
@@ -32,7 +32,7 @@ Name = Annotated[str, AfterValidator(check_name)]
 Count = Annotated[int, Field(strict=True, ge=1)]
 Title = Annotated[str, Field(min_length=1, max_length=200)]
 
-LABELS_KEYS = {"sha256", "cells", "k"}
+LABELS_KEYS = {"sha256", "cells"}
 CODE_KEYS = {"use", "command", "conda", "input", "params", "grid", "pick", "orders"}
 
 
@@ -174,6 +174,10 @@ class Method(Code):
             raise InputError(f"{stray[0]} {place} labels")
         if self.labels:
             return self._check_labels(self.labels)
+        if self.k == "given":
+            raise InputError("k is only for a method with labels, except for k: chosen")
+        if self.k and (aliases := k_parameter.aliases(self.params)):
+            raise InputError(f"k: chosen does not go with handing k over as {aliases[0]}")
         if both := sorted(self.params.keys() & self.grid.keys()):
             raise InputError(f"{', '.join(both)} is in both params and grid")
         if self.command and self.use:
@@ -208,6 +212,8 @@ class Method(Code):
                 f"command: {{{unknown[0]}}} is not one of {', '.join(known)}. "
                 "Double the braces to keep them"
             )
+        if aliases := k_parameter.aliases(self.params):
+            raise InputError(f"command: write {{n_clusters}} in it, in place of {{{aliases[0]}}}")
         if unused := sorted(given - used):
             raise InputError(f"command: it has no {{{unused[0]}}} for that parameter")
 

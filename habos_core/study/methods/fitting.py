@@ -12,11 +12,12 @@ import numpy as np
 import pandas as pd
 
 from habos_core.errors import InputError
-from habos_core.methods.encoding.inputs import Table, as_label_codes
+from habos_core.methods.encoding.inputs import Table
 from habos_core.study.datasets.kinds import kinds_of
 from habos_core.study.jobs.table_store import load_table
-from habos_core.study.methods import command, plugins
+from habos_core.study.methods import command, k_parameter, plugins
 from habos_core.study.methods.inputs import as_input, in_order
+from habos_core.study.methods.labels import label_codes
 from habos_core.study.methods.sweep import by_euclidean_silhouette, by_silhouette
 from habos_core.study.methods.usage import measured
 from habos_core.study.methods.worker import Refusal
@@ -52,8 +53,10 @@ class Fitter:
     def parameters(self) -> list[str]:
         return list(self._defaults)
 
-    def fit(self, params: dict[str, Any], seed: int, with_levels: bool = False) -> Fit:
-        """Cluster the rows in the order that `seed` gives.
+    def fit(
+        self, params: dict[str, Any], seed: int, with_levels: bool = False, k: int | None = None
+    ) -> Fit:
+        """Cluster the rows in the order that `seed` gives, into `k` clusters if that is given.
 
         Returns the labels, a record of the fit's cost and history, and the labels of each level.
         All labels are in the table's own order.
@@ -63,7 +66,7 @@ class Fitter:
         offered: dict[str, Any] = {
             "random_state": seed,
             "seed": seed,
-            "max_clusters": self._max_clusters,
+            "max_clusters": max(self._max_clusters, k or 0),
         }
         if self._kinds and isinstance(X, pd.DataFrame):
             offered["kinds"] = self._kinds
@@ -72,7 +75,7 @@ class Fitter:
         np.random.seed(seed)  # noqa: NPY002 - for methods that use the global generator
         try:
             with measured() as usage:
-                fitted, history = self._choose_and_fit(X, params, order)
+                fitted, history = self._choose_and_fit(X, params, k, order)
         except self._declines as error:
             raise Refusal(error) from None
         back, levels = np.argsort(order), []
@@ -82,14 +85,23 @@ class Fitter:
         record = usage | ({"history": history} if history else {})
         return _labels_of(fitted, len(order))[back], record, levels
 
-    def _choose_and_fit(self, X: Any, params: dict[str, Any], order: np.ndarray) -> Fitted:
-        chooses = self._defaults.get("n_clusters") is None or "max_clusters" in self._defaults
-        if chooses or "n_clusters" in params:
+    def _choose_and_fit(
+        self, X: Any, params: dict[str, Any], given: int | None, order: np.ndarray
+    ) -> Fitted:
+        receivers, aliases = (
+            k_parameter.receivers(self._defaults, params),
+            k_parameter.aliases(params),
+        )
+        params = {name: value for name, value in params.items() if name not in aliases}
+        if given:
+            return self._call(X, params | dict.fromkeys(receivers, given))
+        is_optional = all(self._defaults.get(x, inspect.Parameter.empty) is None for x in receivers)
+        if is_optional or "max_clusters" in self._defaults or "n_clusters" in params:
             return self._call(X, params)
         histories = {}
 
         def labels_at(k: int) -> np.ndarray:
-            fitted, histories[k] = self._call(X.copy(), params | {"n_clusters": k})
+            fitted, histories[k] = self._call(X.copy(), params | dict.fromkeys(receivers, k))
             return _labels_of(fitted, len(order))
 
         sweep = by_euclidean_silhouette if self._kinds else by_silhouette
@@ -114,17 +126,16 @@ class Fitter:
 def _history_of(model: Any) -> list[float]:
     """Its objective after each iteration. A `history_` of another form is not that."""
     try:
-        return [float(value) for value in getattr(model, "history_", [])]
+        history = [float(value) for value in getattr(model, "history_", [])]
     except (TypeError, ValueError):
         return []
+    if history and np.isnan(history[-1]):
+        raise FloatingPointError("the objective in its history_ turned NaN")
+    return history
 
 
 def _labels_of(fitted: Any, rows: int) -> np.ndarray:
-    """Whole numbers from 0 keep their order; anything else is numbered as it appears."""
-    labels = getattr(fitted, "labels_", fitted)
-    codes = as_label_codes(labels, rows)
-    values = np.asarray(labels)
-    return np.unique(values, return_inverse=True)[1] if values.dtype.kind in "iu" else codes
+    return label_codes(getattr(fitted, "labels_", fitted), rows)
 
 
 def warm_up(reference: str, form: str, kinds: Iterable[str] = ("nominal",)) -> None:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from habos_core.errors import InputError
 from habos_core.study.jobs.label_store import Labels
+from habos_core.study.methods.labels import label_codes
 from habos_core.tables.files.source import parsing
 from habos_core.tables.files.writing import read_json, sha256_of
 from habos_core.tables.schema.table import read_table
@@ -40,7 +41,10 @@ def read_partitions(file: str, cell: int | None, rows: int) -> list[np.ndarray]:
         )
     if len(blank := np.argwhere(table.isna())):
         raise InputError(f"{file} has no label in row {blank[0, 0] + 1}, column {blank[0, 1] + 1}")
-    return [pd.factorize(labels)[0] for _, labels in table.items()]
+    try:
+        return [label_codes(labels, rows) for _, labels in table.items()]
+    except InputError as error:
+        raise InputError(f"in {file}, {error}") from None
 
 
 def _matlab_cell(file: Path, cell: int) -> np.ndarray:

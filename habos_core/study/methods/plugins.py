@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from habos_core.errors import InputError
+from habos_core.study.methods.k_parameter import ANY_KEYWORD
 
 
 def split_reference(reference: str) -> tuple[str, str]:
@@ -57,4 +58,7 @@ def load(reference: str) -> Callable[..., Any]:
 def parameters(code: Callable[..., Any]) -> dict[str, Any]:
     """The defaults of what it takes by name. A function's first parameter is X."""
     found = list(inspect.signature(code).parameters.values())
-    return {each.name: each.default for each in found[0 if inspect.isclass(code) else 1 :]}
+    return {
+        ANY_KEYWORD if each.kind is each.VAR_KEYWORD else each.name: each.default
+        for each in found[0 if inspect.isclass(code) else 1 :]
+    }

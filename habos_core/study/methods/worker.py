@@ -6,23 +6,22 @@ Pools such as Pebble's stop the worker alone, and leave what a crashed method ha
 import os
 import signal
 import socket
-import sys
 import tempfile
 import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe, wait
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, Self
 
 from habos_core.methods.runtime.interpreter import collect_seldom
 from habos_core.study.methods import fork_server
+from habos_core.study.methods.output import KEPT_BYTES, Relay
 
 LOG_CHARACTERS = 4000
 SECONDS_TO_LOAD = 180  # on top of the timeout: for imports and compiling kernels
-SECONDS_BETWEEN_LOOKS = 0.1  # at the clock, and at what the worker has printed
+SECONDS_BETWEEN_LOOKS = 0.1  # at the clock, or at whether a program has ended
 
 
 class Refusal(Exception):
@@ -39,19 +38,27 @@ class Outcome(NamedTuple):
 class Worker:
     """Calls methods of an object in the worker, which is replaced if it dies.
 
-    `setup` is "module:name" of what builds that object from `arguments`.
+    `setup` is "module:name" of what builds that object from `arguments`. Of what each call prints,
+    the first `kept_bytes` and the end reach this process's standard error.
     """
 
-    def __init__(self, setup: str, *arguments: Any, timeout: float) -> None:
-        self._setup, self._timeout = (setup, arguments), timeout
+    def __init__(
+        self, setup: str, *arguments: Any, timeout: float, kept_bytes: int = KEPT_BYTES
+    ) -> None:
+        self._setup, self._timeout, self._kept_bytes = (setup, arguments), timeout, kept_bytes
         self._line: Any = None
         self._loaded = Outcome("ok")
 
     def __enter__(self) -> Self:
+        # Both ends stay open here, so the pipe never ends, and it outlasts a worker that dies.
+        self._output, self._printed = os.pipe()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stop()
+        Relay(self._output).finish()
+        os.close(self._output)
+        os.close(self._printed)
 
     def call(self, method: str, *arguments: Any) -> Outcome:
         if self._line is None and self._loaded.status == "ok":
@@ -66,30 +73,24 @@ class Worker:
         self._scratch = tempfile.TemporaryDirectory(prefix="habos-", ignore_cleanup_errors=True)
         self._line, self._guard = fork_server.connect()
         self._pipe, far_end = Pipe()
-        output = Path(self._scratch.name, "output.txt")
-        with far_end, output.open("a") as printed:
-            self._output = output.open(errors="replace")
-            socket.send_fds(self._line, [b"."], [far_end.fileno(), printed.fileno()])
+        with far_end:
+            socket.send_fds(self._line, [b"."], [far_end.fileno(), self._printed])
         self._pipe.send(os.environ | {"TMPDIR": self._scratch.name})
 
     def _ask(self, question: object, seconds: float) -> Outcome:
-        self._log = ""
-        outcome = self._await(question, seconds)
-        self._relay_output()
-        return outcome if outcome.status == "ok" else outcome._replace(log=self._log)
+        relay = Relay(self._output, self._kept_bytes)
+        outcome = self._await(question, seconds, relay)
+        log = relay.finish()[-LOG_CHARACTERS:]
+        return outcome if outcome.status == "ok" else outcome._replace(log=log)
 
-    def _relay_output(self) -> None:
-        if self._line:
-            print(text := self._output.read(), end="", file=sys.stderr, flush=True)
-            self._log = (self._log + text)[-LOG_CHARACTERS:]
-
-    def _await(self, question: object, seconds: float) -> Outcome:
+    def _await(self, question: object, seconds: float, relay: Relay) -> Outcome:
         deadline = time.monotonic() + seconds
         with suppress(EOFError, OSError):
             self._pipe.send(question)
             # A dead worker's children may hold the pipe open, so its guard is heard too.
-            while not (ready := wait([self._pipe, self._line], SECONDS_BETWEEN_LOOKS)):
-                self._relay_output()
+            heard = [self._pipe, self._line, self._output]
+            while (ready := wait(heard, SECONDS_BETWEEN_LOOKS)) in ([], [self._output]):
+                relay.read()
                 if time.monotonic() > deadline:
                     self._stop()
                     return Outcome("timeout", f"passed the timeout of {seconds:g} seconds")
@@ -107,9 +108,8 @@ class Worker:
         code = int(self._line.recv(16) or -signal.SIGKILL)
         if self._guard:
             self._guard.communicate()
-        self._relay_output()
-        for opened in (self._line, self._pipe, self._output):
-            opened.close()
+        self._line.close()
+        self._pipe.close()
         self._scratch.cleanup()
         self._line = None
         return code

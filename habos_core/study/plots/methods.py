@@ -144,7 +144,8 @@ def draw_critical_difference(table: pd.DataFrame, results: Results) -> Figure:
     figure = style.new_figure(sum(heights))
     axes = figure.subplots(len(groups), squeeze=False, height_ratios=heights).flat
     for ax, (k, pairs) in zip(axes, groups, strict=True):
-        means = standings(results["comparison"], str(k)).set_index("variant")
+        means = standings(results["comparison"], str(k)).dropna(subset="mean_rank")
+        means = means.set_index("variant")
         p_values = pairs.pivot(index="first", columns="second", values="p_value")
         p_values = p_values.combine_first(p_values.T).loc[means.index, means.index].fillna(1)
         # Where no pair can differ, a bar would claim that none does.

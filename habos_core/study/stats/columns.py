@@ -1,5 +1,6 @@
 """The columns of runs.csv, and the indices among them."""
 
+from math import inf
 from typing import Any
 
 from habos_core.methods.encoding.names import ENCODINGS
@@ -21,6 +22,13 @@ def built_in_indices(external: bool) -> dict[str, str]:
     if external:
         return dict.fromkeys(TITLES, "higher")
     return {"cvisfd": "lower"} | {name: index.direction for name, index in INDICES.items()}
+
+
+def limits(metric: str) -> tuple[float, float]:
+    """The least and the greatest value of an external index. Those of a user's are unknown."""
+    if metric not in TITLES:
+        return -inf, inf
+    return {"ari": -0.5, "ami": -inf}.get(metric, 0.0), 1.0
 
 
 def built_in_titles() -> dict[str, str]:

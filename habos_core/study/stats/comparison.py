@@ -12,6 +12,7 @@ import pandas as pd
 from habos_core.methods.validity.external import HEADLINE, TITLES
 from habos_core.study.results import HELPERS
 from habos_core.study.stats import significance
+from habos_core.study.stats.columns import limits
 
 MEANS = [
     *("k", "variant", "datasets", "mean_ari", "ci_low", "ci_high", "mean_rank", "failed_runs"),
@@ -98,15 +99,21 @@ def _scores(contest: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
 
 
 def _merit(contest: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
-    """The ranked variants' scores, signed so that higher is better."""
-    sign = settings["signs"][contest["metric"].iloc[0]]
-    return significance.tied_by_row(sign * _scores(contest[contest["ranked"]], settings))
+    """The ranked variants' scores, signed so that higher is better.
+
+    One whose runs all failed is left out: as a column of zeros it would make any test significant.
+    """
+    sign, ranked = settings["signs"][contest["metric"].iloc[0]], contest[contest["ranked"]]
+    scores = _scores(ranked, settings)
+    has_failed = ranked.groupby("variant")["crashed"].all()[scores.columns]
+    return significance.tied_by_row(sign * scores.loc[:, ~has_failed])
 
 
 def _tests_of_focus(
     contest: pd.DataFrame, merit: pd.DataFrame, settings: dict[str, Any]
 ) -> list[dict[str, Any]]:
     focus = contest.loc[contest["ranked"] & (contest["method"] == settings["focus"]), "variant"]
+    focus = focus[focus.isin(merit.columns)]
     pairs = [(first, rival) for first in focus.head(1) for rival in merit if rival != first]
     return significance.wilcoxon_holm(merit, pairs)
 
@@ -116,7 +123,8 @@ def _means(contest: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
     scores, merit = _scores(contest, settings), _merit(contest, settings)
     groups = contest.assign(log_seconds=np.log(contest["seconds_mean"])).groupby("variant")
     finished = merit.mask(_by_unit(contest, "crashed")[merit.columns] == 1)
-    low, high = significance.intervals(scores, settings["seed"])
+    finished = finished.reindex(columns=contest.loc[contest["ranked"], "variant"].unique())
+    low, high = significance.intervals(scores, limits(metric))
     means = groups[["method", "title", "short_title"]].first().reindex(scores.columns)
     means = means.assign(
         datasets=len(scores),
@@ -131,8 +139,8 @@ def _means(contest: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
         stability=groups["stability"].mean(),
         seconds=np.exp(groups["log_seconds"].mean()),
     )
-    leaders = (sign * means["mean"]).where(means["mean_rank"].notna() & ~means["crashed"])
+    leaders = (sign * means["mean"]).where(means["mean_rank"].notna())
     means["is_best"] = leaders >= leaders.max() - significance.tolerance_of(merit)
     if against := _tests_of_focus(contest, merit, settings):
         means = means.join(pd.DataFrame(against).set_index("second"))
-    return means.sort_values("mean", ascending=sign < 0, kind="stable")
+    return means.sort_values(["crashed", "mean"], ascending=[True, sign < 0], kind="stable")

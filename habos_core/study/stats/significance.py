@@ -101,12 +101,12 @@ def beats_over_orders(one: np.ndarray, other: np.ndarray, tolerance: float) -> b
     return bool(2 * stats.mannwhitneyu(one, other, alternative="greater").pvalue < LEVEL)
 
 
-def intervals(scores: pd.DataFrame, seed: int) -> np.ndarray:
-    """The 95% percentile bootstrap interval of each column's mean, of shape (2, columns)."""
+def intervals(scores: pd.DataFrame, limits: tuple[float, float]) -> np.ndarray:
+    """Student's t interval of each column's mean, at 95% and cut to the metric's `limits`.
+
+    Its shape is (2, columns). A percentile bootstrap is too narrow for so few data sets.
+    """
     if len(scores) < MIN_DATASETS:
         return np.full((2, scores.shape[1]), np.nan)
-    rng, columns = np.random.default_rng(abs(seed)), scores.to_numpy().T
-    resampled = stats.bootstrap(
-        (columns,), np.mean, axis=1, method="percentile", batch=1000, rng=rng
-    )
-    return np.array(resampled.confidence_interval)
+    margin = stats.t.ppf(1 - LEVEL / 2, len(scores) - 1) * scores.sem()
+    return np.clip([scores.mean() - margin, scores.mean() + margin], *limits)

@@ -29,14 +29,16 @@ def summarise(
     external = [*TITLES, *(index["name"] for index in settings["indices"] if index["external"])]
     line = partial(_line, partitions, external)
     lines = []
-    for _, group in runs.groupby(["encoding", "k_mode"], sort=False):
+    for (_, k_mode), group in runs.groupby(["encoding", "k_mode"], sort=False):
         for _, setting in group.groupby("params", sort=False):
             lines.append(line(setting, "grid" if grid else ""))
         if grid:
             merit = sign[grid["pick"]] * group[grid["pick"]]
-            picked = _picked(group, merit, settings["max_clusters"])
+            chooses_k = k_mode == "chosen" or grid["searches_k"]
+            bound = settings["max_clusters"] if chooses_k else np.inf
+            picked = _picked(group, merit, bound)
             done = picked[picked["status"] == "ok"]
-            is_in_bound = done["n_clusters"].between(2, settings["max_clusters"])
+            is_in_bound = done["n_clusters"].between(2, bound)
             undecided = (~is_in_bound | ~(merit[done.index] > -np.inf)).sum()
             selection = UNDECIDED if undecided == len(done) > 0 else grid["pick"]
             lines.append(line(picked, selection) | {"undecided": undecided})
@@ -48,10 +50,10 @@ def summarise(
     return pd.DataFrame(lines).astype({"true_k": "Int64"})
 
 
-def _picked(runs: pd.DataFrame, merit: pd.Series, max_clusters: int) -> pd.DataFrame:
-    """Within the study's bound on k, or else as near to it as the grid comes."""
+def _picked(runs: pd.DataFrame, merit: pd.Series, bound: float) -> pd.DataFrame:
+    """Within the bound on k, or else as near to it as the grid comes."""
     k = runs["n_clusters"].astype(float)
-    excess = (k - max_clusters).clip(lower=0).mask(k == 1, np.inf)
+    excess = (k - bound).clip(lower=0).mask(k == 1, np.inf)
     ranked = runs.assign(_excess=excess, _loss=-merit).sort_values(
         ["_excess", "_loss", "n_clusters"], kind="stable"
     )

@@ -45,6 +45,8 @@ def answers(results: Results) -> list[Answer]:
 
 
 def _accuracy(results: Results, habos: pd.Series, rival: pd.Series) -> str:
+    if failed := [each["short_title"] for each in (habos, rival) if each["crashed"]]:
+        return f"This study cannot tell, as every run of {listed(failed)} failed."
     verdict, record = _judged(results["pairs"], habos, rival, "less accurate")
     return (
         f"{verdict}: {habos['short_title']} has a mean {results['metric_title']} of "

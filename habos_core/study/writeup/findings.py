@@ -29,19 +29,56 @@ def ranking(results: Results, k: str, floats: str, ranks: str) -> Iterator[str]:
         f"{number(first['mean'])}{followers}{floats}."
     )
     top = means[means["mean_rank"] == means["mean_rank"].min()]
-    if len(means) > 1 == len(best) and top.index.equals(best.index):
+    if means["mean_rank"].count() > 1 == len(best) and top.index.equals(best.index):
         yield f"It also has the best mean rank, {number(first['mean_rank'], 2)}{ranks}."
-    elif len(top) < len(means):
+    elif len(top) < means["mean_rank"].count():
         yield f"By mean rank the first is {_scored(top, 'mean_rank', 2)}{ranks}."
 
 
 def significance(results: Results, k: str, floats: str = "") -> Iterator[str]:
+    """What a reader needs beside a leaderboard, beginning with whether its leader has won."""
+    means = standings(results["comparison"], k)
+    ranked, failed = means[~means["crashed"]], means.loc[means["crashed"], "short_title"]
+    if len(ranked) > 1:
+        yield _lead(results["pairs"].query("k == @k"), ranked.iloc[0], ranked.iloc[1])
+    if ranked["method"].isin(results["built_in"]["habos_plus"]).any():
+        yield _tuning(results, k)
+    if len(failed):
+        left_out = f"{'it is' if len(failed) == 1 else 'they are'} left out"
+        yield f"Every run of {listed(failed)} failed, so {left_out} of the ranks and the tests."
+    if len(ranked) > 1:
+        yield from _tests(results, k, floats)
+
+
+def _lead(pairs: pd.DataFrame, leader: pd.Series, second: pd.Series) -> str:
+    names = [leader["variant"], second["variant"]]
+    test = pairs[pairs["first"].isin(names) & pairs["second"].isin(names)].iloc[0]
+    first, other = f"The leader, {leader['short_title']},", f"the second, {second['short_title']}"
+    if test["too_few"]:
+        return f"{first} cannot be shown to be significantly ahead of {other}, on so few data sets."
+    is_ahead = test["p_value"] < LEVEL and test["first_leads"] == (test["first"] == names[0])
+    verdict = "is" if is_ahead else "is not"
+    if test["p_value"] < LEVEL and not is_ahead:
+        other += "; the test favours the second"
+    return f"{first} {verdict} significantly ahead of {other} (Wilcoxon, {p_is(test['p_value'])})."
+
+
+def _tuning(results: Results, k: str) -> str:
+    lines = entrants(results, k)
+    is_tuned = lines["tuned_on"].groupby(lines["dataset"].map(results["units"])).any()
+    claim = f"tuned on {is_tuned.sum() or 'none'} of these {len(is_tuned)} data sets"
+    if len(is_tuned) == 1:
+        claim = f"{'' if is_tuned.all() else 'not '}tuned on this data set"
+    if len(results["catalogue_names"]) < len(results["units"]):
+        claim += ", counting only tables that the study takes from the catalogue"
+    return f"HABOS+ was {claim}."
+
+
+def _tests(results: Results, k: str, floats: str) -> Iterator[str]:
     means, tests = standings(results["comparison"], k), results["tests"].query("k == @k")
-    if len(means) < 2:
-        return
     if pd.notna(p := tests["p_value"].iloc[0]):
         verdict = "differ" if p < LEVEL else "do not differ"
-        yield f"The ranks {verdict} significantly (Friedman, {p_is(p)})."
+        yield f"Over all methods together, the ranks {verdict} significantly (Friedman, {p_is(p)})."
     pairs = tests.iloc[1:]
     if pairs["too_few"].any():
         yield (

@@ -46,7 +46,7 @@ def leaderboard_sheet(results: Results, k: str = "") -> Sheet:
     title = results["metric_title"]
     header = ["k", "Method", f"Mean {title}", "95% interval", "Not tuned on"]
     caption = f"Mean {title} over the data sets"
-    caption += ", with its bootstrap interval. " if table["ci_low"].count() else ". "
+    caption += ", with Student's t interval. " if table["ci_low"].count() else ". "
     caption += "Not tuned on: the mean without those that HABOS+ was tuned on. " * bool(
         len(untuned(results, k))
     )

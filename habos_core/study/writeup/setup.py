@@ -6,6 +6,7 @@ import pandas as pd
 
 from habos_core.methods.validity.external import TITLES
 from habos_core.notices import counted
+from habos_core.study.methods.k_parameter import PLACEHOLDER
 from habos_core.study.results import LEVEL, Results
 from habos_core.study.writeup.text import cite, refer
 from habos_core.study.writeup.wording import listed
@@ -82,7 +83,7 @@ def methods(results: Results) -> Iterator[str]:
         counts = _counts(runs[results["stored"]], titles)
         yield f"From stored partitions we score {counts}."
     for name, params in results["params"].items():
-        settings = listed(f"{key} = {value}" for key, value in params.items())
+        settings = listed(f"{key} = {'k' if x == PLACEHOLDER else x}" for key, x in params.items())
         yield f"For {titles[name]} we set {settings}."
     for name in results["grids"]:
         yield from _grid(results, name)
@@ -104,7 +105,8 @@ def _grid(results: Results, name: str) -> Iterator[str]:
     grid = (f"{key} {listed(map(str, each))}" for key, each in results["grid_values"][name].items())
     yield (
         f"For {results['titles'][name]} we try {', with '.join(grid)}, and in each order keep the "
-        f"setting that {index} prefers among those with 2 to {results['max_clusters']} clusters."
+        f"setting that {index} prefers among those with at least 2 clusters and, where k is "
+        f"chosen, at most {results['max_clusters']}."
     )
     picked = lines[(lines["method"] == name) & lines["ranked"]]
     if undecided := picked["undecided"].sum():
@@ -128,7 +130,7 @@ def protocol(results: Results) -> Iterator[str]:
         yield f"Partitions are scored against the classes by {listed(metrics)}."
         yield (
             "Over data sets we compare mean ranks by Friedman's test, and pairs of methods by "
-            "Wilcoxon's signed-rank test with Holm's correction; intervals are bootstrapped."
+            "Wilcoxon's signed-rank test with Holm's correction. Intervals are Student's t."
         )
         if results["variants"]["runs"].max() > 1:
             yield (
@@ -151,3 +153,5 @@ def failures(results: Results) -> Iterator[str]:
         floor = f"; for {listed(users)}, as the worst run on its data set" * bool(users)
         subject = "Otherwise a" if in_grid.any() else "A"
         yield f"{subject} failed run counts as 0 in means and ranks{floor}."
+    if results["comparison"]["crashed"].any():
+        yield "A method whose runs all failed is left out of the ranks and the tests."

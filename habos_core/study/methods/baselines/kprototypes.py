@@ -24,12 +24,18 @@ def kprototypes(
     if not codes.size:
         return kmeans(scores, n_clusters, random_state, n_init)
     both, nominal = np.hstack([codes, scores]), list(range(codes.shape[1]))
-    model = KPrototypes(n_clusters, n_init=n_init, gamma=gamma, random_state=random_state)
-    try:
-        return model.fit_predict(both, categorical=nominal)
-    except ValueError:
-        # Its random centres often leave a cluster empty, and it gives up. Rows as centres cannot.
-        distinct = np.unique(both, axis=0, return_index=True)[1]
-        rows = np.random.default_rng(random_state).permutation(distinct)[:n_clusters]
-        model.set_params(n_clusters=len(rows), init=[scores[rows], codes[rows]], n_init=1)
-        return model.fit_predict(both, categorical=nominal)
+    generator = np.random.RandomState(random_state)
+
+    def one_start() -> KPrototypes:
+        model = KPrototypes(n_clusters, n_init=1, gamma=gamma, random_state=generator)
+        try:
+            return model.fit(both, categorical=nominal)
+        except ValueError:
+            # Its random centres often leave a cluster empty, and it gives up. Rows cannot.
+            distinct = np.unique(both, axis=0, return_index=True)[1]
+            rows = generator.permutation(distinct)[:n_clusters]
+            model.set_params(n_clusters=len(rows), init=[scores[rows], codes[rows]])
+            return model.fit(both, categorical=nominal)
+
+    best = min((one_start() for _ in range(n_init)), key=lambda model: model.cost_)
+    return best.predict(both, categorical=nominal)
