@@ -5,6 +5,7 @@ from subprocess import CompletedProcess
 
 import pytest
 from playwright.sync_api import sync_playwright
+from samples import IN_CI
 
 from habos_core.commands.main import main
 
@@ -43,7 +44,7 @@ def habos(folder, monkeypatch, capsys):
 def open_page():
     """Opens a file in Chromium. The page must load nothing, and raise no error or dialog."""
     if not (program := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
+        (pytest.fail if IN_CI else pytest.skip)("chromium is not installed")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=OFFLINE_CHROMIUM)
         page, events = browser.new_page(offline=True), []

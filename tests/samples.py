@@ -1,5 +1,7 @@
 """Tables that several test modules use."""
 
+import os
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +15,13 @@ OUTSIDE_DATA = ROOT.parent / "shared" / "data"
 needs_outside_data = pytest.mark.skipif(
     not OUTSIDE_DATA.is_dir(), reason=f"the UCI and survey files are not in {OUTSIDE_DATA}"
 )
+IN_CI = bool(os.environ.get("CI"))
+
+
+def needs_program(name):
+    """Skips a test whose program is missing, except in CI, where the test runs and fails."""
+    return pytest.mark.skipif(not (IN_CI or shutil.which(name)), reason=f"{name} is not installed")
+
 
 WORKED_EXAMPLE = [
     [1, 2, 3, 2, 1, 2, 0, 1],

@@ -63,7 +63,11 @@ def test_levels_hold_the_fit_table_of_the_rows_as_they_are():
     counts = [table[name].value_counts() for name in table]
     alone = sum(each @ np.log(each / each.sum()) for each in counts)
     assert levels.log_likelihood[1] == pytest.approx(alone)
-    assert levels.log_likelihood.is_monotonic_increasing
+    codes, rng = table.apply(lambda cells: pd.factorize(cells)[0]), np.random.default_rng(0)
+    for k in range(2, 7):
+        starts = rng.dirichlet(np.ones(k), (10, len(table)))
+        best = max(plain_em(codes.to_numpy(), np.empty((len(table), 0)), each) for each in starts)
+        assert levels.log_likelihood[k] == pytest.approx(best, abs=0.1)
     assert levels.parameters.tolist() == [17 * k - 1 for k in range(1, 7)]
     deviance = -2 * levels.log_likelihood
     assert np.allclose(levels.aic, deviance + 2 * levels.parameters.astype(int))

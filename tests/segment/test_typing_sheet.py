@@ -10,12 +10,12 @@ import openpyxl
 import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
-from samples import ROOT, planted
+from samples import ROOT, needs_program, planted
 
 from habos_core import cluster_table, load_model
 
 pytestmark = [
-    pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed"),
+    needs_program("soffice"),
     pytest.mark.filterwarnings("ignore"),
 ]
 

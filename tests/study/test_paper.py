@@ -1,7 +1,6 @@
 """The tables, figures and page of a study, from invented scores."""
 
 import re
-import shutil
 from itertools import pairwise, product
 
 import numpy as np
@@ -9,6 +8,7 @@ import pandas as pd
 import pytest
 from invented import DEFAULT, prose, results_from, results_of, runs_of, study_of
 from processes import run
+from samples import needs_program
 
 from habos_core.study.config import load_study
 from habos_core.study.datasets.catalogue import battery, catalogue
@@ -166,7 +166,7 @@ def large():
     return results_of(study, [first["runs"]], summary=pd.DataFrame(lines))
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@needs_program("pdflatex")
 def test_sixty_data_sets_by_twelve_methods_fit_the_pages_and_all_are_cited(large, tmp_path):
     writeup = Writeup(large, {})
     (tmp_path / "tables").mkdir()

@@ -1,12 +1,11 @@
-"""The rivals in R, run for real. In CI at least Gower + PAM must run."""
+"""The rivals in R, run for real. In CI all must run but poLCA, which Debian lacks."""
 
-import os
 import shutil
 import subprocess
 
 import pytest
 import yaml
-from samples import ROOT
+from samples import IN_CI, ROOT
 from sklearn.metrics import adjusted_rand_score
 
 from habos_core.study.datasets.planted import Planted
@@ -25,7 +24,7 @@ def is_installed(package):
 @pytest.mark.parametrize("rival", RIVALS, ids=lambda rival: rival["name"])
 def test_a_rival_in_r_finds_clear_groups(rival):
     package = {"pam": "cluster", "polca": "poLCA", "rock": "cba"}.get(rival["name"], rival["name"])
-    if not (package == "cluster" and os.environ.get("CI")) and not is_installed(package):
+    if not (IN_CI and package != "poLCA") and not is_installed(package):
         pytest.skip(f"R's package {package} is not installed")
     method = Method(**rival)
     table = MIXED.iloc[:, 4:].dropna() if method.form == "numeric" else MIXED

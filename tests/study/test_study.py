@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from processes import HABOS, run, times_written, write_config
-from samples import planted
+from samples import needs_program, planted
 from scipy.stats import spearmanr
 from sklearn.metrics import adjusted_rand_score
 
@@ -141,7 +141,7 @@ def test_a_table_without_labels_gets_internal_indices_only(results):
     assert runs["ari"].isna().all() and runs["silhouette"].notna().all() and len(runs) == 6
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@needs_program("pdflatex")
 def test_the_experiments_section_compiles(results, tmp_path):
     run("pdflatex", "-halt-on-error", f"-output-directory={tmp_path}", "experiments", cwd=results)
     assert (tmp_path / "experiments.aux").read_text("utf-8").count("newlabel{fig:") == 10

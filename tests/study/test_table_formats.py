@@ -1,11 +1,10 @@
-import shutil
-
 import numpy as np
 import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 from matplotlib.mathtext import MathTextParser
 from processes import run
+from samples import needs_program
 
 from habos_core.study.writeup.tables import latex, markdown, plain_sheet
 from habos_core.study.writeup.text import (
@@ -23,7 +22,7 @@ AWKWARD = ["a_b & 50% #1", "$x$ {y} ~^\\", "[1]", "*x*", "a|b", "<b>", "é ß", 
 TABLE = pd.DataFrame({"name_1 %": AWKWARD, "ari": -0.5})
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@needs_program("pdflatex")
 @pytest.mark.parametrize("preamble", ["", r"\usepackage{booktabs}"])
 def test_latex_compiles_with_awkward_names(tmp_path, preamble):
     table = latex(plain_sheet(TABLE))
@@ -60,7 +59,7 @@ def test_only_well_formed_maths_is_maths(title, shown):
     assert plain_text(title) == title and "<script" not in html_text(with_maths("$<script>$"))
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@needs_program("pdflatex")
 def test_whatever_passes_as_maths_latex_and_matplotlib_can_set(tmp_path):
     tokens = [*"ab1^^__{{}}'+( ", *FORMS, r"\alpha ", r"\leq ", "{a}", "{a}", "{b}", r"\,"]
     rng = np.random.default_rng(0)
