@@ -21,7 +21,7 @@ from habos_core.segment.labels import assigned_blocks, index_of_rows, plain_bloc
 from habos_core.segment.model import Model
 from habos_core.segment.model_json import ModelFile
 from habos_core.segment.original_rows import original_rows, rows_left_out
-from habos_core.segment.ownership import is_of_a_result
+from habos_core.segment.ownership import SUMMARY, is_of_a_result
 from habos_core.segment.settings import SUMMARY_VERSION, ClusterSettings
 from habos_core.segment.stored_posterior import StoredPosterior
 from habos_core.tables.files.parquet import parquet_files
@@ -82,16 +82,17 @@ def cluster_table(source: Input, **options: Any) -> Clustering:
 
 
 def cluster_into_folder(
-    file: Path, folder: Path, options: dict[str, Any], force: bool, on_read: Callable[..., None]
+    file: Path, folder: Path, options: dict[str, Any], force: bool, tell: Callable[..., None]
 ) -> Clustering:
-    """Whatever is in the way is refused before any work."""
+    """Whatever is in the way is refused before any work. `tell` gets the notices."""
     settings, inputs = ClusterSettings.of(options), [file]
     # A run may be repeated in place from its own summary.json, which keeps the options.
-    if (path := options.get("options")) and not is_of_a_result(Path(path)):
+    path = options.get("options")
+    if path and not (Path(path).name == SUMMARY and is_of_a_result(Path(path))):
         inputs.append(Path(path))
     with reserved(folder, result_files(settings.has_model), force, inputs):
-        result, _ = read_and_cluster(file, settings, on_read)
-        result._write(folder)
+        result, _ = read_and_cluster(file, settings, tell)
+        tell(*result._write(folder))
     return result
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from habos_core.notices import Notice, warn
 from habos_core.segment.folder import answer_view, reserved, write_folder
 from habos_core.segment.model import Model
 from habos_core.segment.names import Names, renamed, with_names
@@ -79,13 +80,16 @@ class Clustering:
         ----------
         folder : path
         force : bool
-            Also replace files that habos did not write. The input is never replaced.
+            Also replace files that habos did not write, or that were edited.
+            The input is never replaced.
         """
         inputs = [self._origin] if isinstance(self._origin, Path) else []
         with reserved(Path(folder), self.summary["files"], force, inputs):
-            self._write(Path(folder))
+            notices = self._write(Path(folder))
+        for notice in notices:
+            warn(notice)
 
-    def _write(self, folder: Path) -> None:
+    def _write(self, folder: Path) -> list[Notice]:
         tables = {"labels.csv": self._label_blocks()}
         tables |= {"profiles.csv": iter([self.profiles]), "levels.csv": iter([self.levels])}
         sheets = {"Profiles": self.profiles, "Levels": self.levels}
@@ -95,7 +99,7 @@ class Clustering:
             sheets["Comparisons"] = pd.DataFrame(comparisons)
             questions = sheets["Comparisons"]["column"].map(self.summary["questions"])
             sheets["Comparisons"].insert(1, "question", questions)
-        write_folder(folder, self.summary, self._page, self.model, tables, sheets)
+        return write_folder(folder, self.summary, self._page, self.model, tables, sheets)
 
     @property
     def _names(self) -> list[str] | None:

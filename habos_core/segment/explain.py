@@ -46,15 +46,20 @@ def explain(
     levels = found.table.assign(stability=by_k.drop(1, errors="ignore")).reset_index(drop=True)
     progress.advance("Explaining the clusters", 0)
     scales, weight = _scales(prepared), settings.weight_column(prepared)
-    profile = profiles(prepared, labels, weights.values, weights.rows_per_weight)
+    profile = profiles(prepared, labels, weights.values, weights.are_counts)
     shares = _shares(labels, weights.values, k)
     levels.loc[levels["chosen"], "smallest_share"] = min(shares)  # the sample may miss a tiny one
     levels = levels.round({name: 6 for name in levels if name != "score"})
     views = {k: view(profile[profile["column"] != weight], shares, scales)}
     for rival in rivals:
-        partition = found.partitions[rival]
-        lines = profiles(prepared, partition, sample.weights, 1, sample)
-        views[rival] = view(lines, _shares(partition, sample.weights, rival), scales)
+        rows: Sample | None
+        rows, partition, sizes = sample, found.partitions[rival], sample.weights
+        if len(np.unique(partition)) < rival:  # the sample has missed a tiny cluster
+            rows, partition, sizes = None, estimator.cut(rival), weights.values
+        lines = profiles(prepared, partition, sizes, weights.are_counts, rows)
+        views[rival] = view(
+            lines[lines["column"] != weight], _shares(partition, sizes, rival), scales
+        )
     questions = key_questions(sample, prepared.schema, found.partitions[k], posterior)
     summary = {
         "sizes": np.bincount(labels + 1, minlength=k + 1)[1:].tolist(),

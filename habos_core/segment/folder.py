@@ -8,9 +8,20 @@ from typing import Any
 
 import pandas as pd
 
+from habos_core.notices import Notice
 from habos_core.segment.model import Model
 from habos_core.segment.names import with_names
-from habos_core.segment.ownership import RESULT_FILES, check_replaceable, is_of_a_result
+from habos_core.segment.ownership import (
+    CHECKSUMS,
+    RESULT_FILES,
+    SUMMARY,
+    check_replaceable,
+    checksums_text,
+    is_unedited,
+    keep_copies,
+    passes,
+    stored_hashes,
+)
 from habos_core.segment.report.page import segment_page
 from habos_core.tables.files import writing
 from habos_core.tables.files.write_csv import write_csv
@@ -26,7 +37,8 @@ def reserved(
 ) -> Iterator[None]:
     """Keeps other runs out, once it is clear that the files of these names may be written."""
     with writing.folder_lock(folder):
-        check_replaceable([folder / name for name in names], is_of_a_result, force, inputs)
+        outputs = [folder / name for name in dict.fromkeys([*names, CHECKSUMS])]
+        check_replaceable(outputs, is_unedited, force, inputs)
         for name in RESULT_FILES:
             writing.remove_drafts(folder / name)
         yield
@@ -47,9 +59,9 @@ def write_folder(
     model: Model | None,
     tables: dict[str, Iterator[pd.DataFrame]],
     sheets: dict[str, pd.DataFrame] | None,
-) -> None:
+) -> list[Notice]:
     """An earlier result's model goes with it, as it would not match the new labels."""
-    had_model = is_of_a_result(folder / "model.json")
+    outdated = ["model.json"] if not model and passes(is_unedited, folder / "model.json") else []
 
     def named(name: str, table: pd.DataFrame) -> pd.DataFrame:
         return with_names(table, summary["names"] if name in NAMED else None)
@@ -71,8 +83,15 @@ def write_folder(
             del sheets["Profiles"]
         view = answer_view(summary, page)
         contents["segments.xlsx"] = lambda path: write_workbook(path, summary, view, sheets, model)
-    contents["summary.json"] = writing.json_text(summary)
-    writing.write_together({folder / name: content for name, content in contents.items()})
-    if had_model and not model:
-        with writing.as_input_error("remove", folder / "model.json"):
-            (folder / "model.json").unlink(missing_ok=True)
+    contents[SUMMARY] = writing.json_text(summary)
+    # A file that stays as it is keeps the hash that it had.
+    hashes = {name: x for name, x in stored_hashes(folder).items() if name in summary["files"]}
+    with writing.drafts() as draft:
+        for name, content in contents.items():
+            hashes[name] = writing.sha256_of(draft(folder / name, content))
+        draft(folder / CHECKSUMS, checksums_text(hashes))
+        notices = keep_copies(folder, [*contents, *outdated])
+    for name in outdated:
+        with writing.as_input_error("remove", folder / name):
+            (folder / name).unlink(missing_ok=True)
+    return notices

@@ -14,12 +14,12 @@ from habos_core.notices import counted, listed, warn
 from habos_core.segment.labels import index_of_rows
 from habos_core.segment.model_json import ModelFile
 from habos_core.segment.names import Names, renamed
-from habos_core.segment.ownership import RESULT_FILES, check_replaceable
+from habos_core.segment.ownership import check_replaceable, is_of_a_result, is_unedited
 from habos_core.segment.pickles import PICKLE_VERSION, model_state
 from habos_core.segment.prediction import Prediction
 from habos_core.tables.files.options import Reading
 from habos_core.tables.files.read import Input
-from habos_core.tables.files.writing import write_text
+from habos_core.tables.files.writing import read_json, write_text
 from habos_core.validation import validated
 
 
@@ -137,9 +137,9 @@ class Model:
         ----------
         path : path
         force : bool
-            Also replace a file that is no model.
+            Also replace a file that is no model, or a result's file that was edited.
         """
-        check_replaceable([Path(path)], RESULT_FILES["model.json"], force)
+        check_replaceable([Path(path)], _is_replaceable, force)
         write_text(Path(path), self._stored.text())
 
     def __getstate__(self) -> dict[str, Any]:
@@ -177,3 +177,10 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     habos_core.errors.InputError: cannot read nowhere.json: No such file or directory
     """
     return Model(ModelFile.read(Path(path)))
+
+
+def _is_replaceable(path: Path) -> bool:
+    """Outside a result's folder there is no stored hash, so any model is."""
+    return read_json(path)["format"] == "habos model" and (
+        is_unedited(path) or not is_of_a_result(path)
+    )

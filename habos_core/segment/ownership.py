@@ -1,80 +1,99 @@
-"""Which files habos may replace: those that it wrote, known by how they begin."""
+"""Which files habos may replace: those that still have their hash in checksums.json.
+
+A result of an earlier habos has no hashes. Its files are replaced, and copies of them are kept.
+"""
 
 import os
-import re
-import zipfile
+import shutil
 from collections.abc import Callable, Iterable
-from functools import partial
+from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
-
-import pyarrow.parquet as pq
+from zipfile import BadZipFile
 
 from habos_core.errors import InputError
-from habos_core.notices import listed
-from habos_core.tables.files.writing import as_input_error, read_json
+from habos_core.notices import Notice, listed
+from habos_core.tables.files.writing import as_input_error, json_text, read_json, sha256_of
 
-START_BYTES = 65_536
-LABELS_HEADER = (
-    r"row,(?:[^\n]*,)?cluster{}(,answers)?(,log_likelihood)?(,probability_\d+)*"
-    r"(,cluster_name)?\r?\n"
-)
-PREDICTION_HEADER = LABELS_HEADER.format(",probability")
-# Our workbooks bear this time, and a program that saves one puts its own.
-WORKBOOK_STAMP = b">2000-01-01T00:00:00Z</dcterms:modified>"
-PREDICTION_SHEET = "Labels"
+SUMMARY, CHECKSUMS = "summary.json", "checksums.json"
+CHECKSUMS_VERSION = 1
+RESULT_FILES = [
+    *("labels.csv", "profiles.csv", "levels.csv", "model.json", "report.html", SUMMARY),
+    *("segments.xlsx", "report.json", CHECKSUMS),
+]
 
 Test = Callable[[Path], bool]
 
 
-def _begins(pattern: str, path: Path) -> bool:
-    with path.open("rb") as stream:
-        return bool(re.match(pattern.encode(), stream.read(START_BYTES)))
+@dataclass(frozen=True)
+class CopiesKept(Notice):
+    folder: Path
+
+    def __str__(self) -> str:
+        return (
+            "No checksums were stored that would tell whether you have edited the files that were "
+            f"replaced. Copies of them are in {self.folder}."
+        )
 
 
-def _is_our_workbook(first_sheet: str, path: Path) -> bool:
-    with zipfile.ZipFile(path) as book:
-        has_sheet = f'<sheets><sheet name="{first_sheet}"'.encode() in book.read("xl/workbook.xml")
-        return has_sheet and WORKBOOK_STAMP in book.read("docProps/core.xml")
+def stored_hashes(folder: Path) -> dict[str, str | None]:
+    """For each file of the result in this folder, its hash as written, or None if none is known."""
+    if passes(_is_our_checksums, folder / CHECKSUMS):
+        return dict(read_json(folder / CHECKSUMS)["sha256"])
+    if passes(_is_our_summary, folder / SUMMARY):
+        return dict.fromkeys(set(read_json(folder / SUMMARY)["files"]) - {CHECKSUMS})
+    return {}
 
 
-def _is_parquet_of_labels(path: Path) -> bool:
-    return bool(re.match(PREDICTION_HEADER, ",".join(pq.read_schema(path).names) + "\n"))
+def checksums_text(hashes: dict[str, str | None]) -> str:
+    about = {"format": "habos checksums", "version": CHECKSUMS_VERSION}
+    return json_text(about | {"sha256": dict(sorted(hashes.items()))})
 
 
-# The files of a result, in every release.
-RESULT_FILES: dict[str, Test] = {
-    "labels.csv": partial(_begins, LABELS_HEADER.format("(,probability)?")),
-    "profiles.csv": partial(_begins, "cluster,size,column,value,"),
-    "levels.csv": partial(_begins, "k,score,chosen"),
-    "model.json": partial(_begins, r'\{\s*"format": "habos model"'),
-    "report.html": partial(_begins, r"(?s)<!DOCTYPE html>.*<title>Clusters in "),
-    "summary.json": partial(_begins, r'\{\s*"version": \d+,\s*"written_by": "habos '),
-    "segments.xlsx": partial(_is_our_workbook, "Summary"),
-    "report.json": partial(_begins, r'\{"version": \d+, "views": '),
-}
-PREDICTIONS: dict[str, Test] = {
-    "csv": partial(_begins, PREDICTION_HEADER),
-    "xlsx": partial(_is_our_workbook, PREDICTION_SHEET),
-    "parquet": _is_parquet_of_labels,
-}
+def _is_our_checksums(path: Path) -> bool:
+    stored = read_json(path)
+    is_known = stored["format"] == "habos checksums" and stored["version"] <= CHECKSUMS_VERSION
+    return is_known and isinstance(stored["sha256"], dict)
+
+
+def _is_our_summary(path: Path) -> bool:
+    stored = read_json(path)
+    return stored["written_by"].startswith("habos ") and SUMMARY in set(stored["files"])
+
+
+def is_of_a_result(path: Path) -> bool:
+    """Whether habos wrote a file of this name here, whatever has become of it."""
+    return path.is_file() and path.name in stored_hashes(path.parent)
+
+
+def is_unedited(path: Path) -> bool:
+    """Whether it is a result's file, and no stored hash shows that it was changed."""
+    if path.name == CHECKSUMS:
+        return _is_our_checksums(path)
+    hashes = stored_hashes(path.parent)
+    return path.name in hashes and hashes[path.name] in (None, sha256_of(path))
+
+
+def keep_copies(folder: Path, names: Iterable[str]) -> list[Notice]:
+    """Copies those of these files that have no stored hash to a new folder, such as kept/."""
+    hashes = stored_hashes(folder)
+    unknown = [x for x in names if x in hashes and not hashes[x] and (folder / x).is_file()]
+    if not unknown:
+        return []
+    places = (folder / ("kept" if number == 1 else f"kept-{number}") for number in count(1))
+    kept = next(place for place in places if not os.path.lexists(place))
+    with as_input_error("keep copies in", kept):
+        kept.mkdir()
+        for name in unknown:
+            shutil.copy2(folder / name, kept)
+    return [CopiesKept(kept)]
 
 
 def passes(test: Test, path: Path) -> bool:
     try:
         return path.is_file() and test(path)
-    except (OSError, ValueError, LookupError, TypeError, zipfile.BadZipFile):
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, BadZipFile):
         return False
-
-
-def is_of_a_result(path: Path) -> bool:
-    """Whether the summary.json beside it lists it, and it is still the kind of file it was."""
-    summary = path.with_name("summary.json")
-    return (
-        path.name in RESULT_FILES
-        and passes(RESULT_FILES[path.name], path)
-        and passes(RESULT_FILES[summary.name], summary)
-        and passes(lambda found: path.name in read_json(found)["files"], summary)
-    )
 
 
 def check_replaceable(

@@ -1,7 +1,9 @@
 """Writes new rows' labels as CSV, xlsx or Parquet, by the ending of the file's name."""
 
 import re
+import zipfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -10,15 +12,20 @@ import pyarrow.parquet as pq
 
 from habos_core.errors import InputError
 from habos_core.segment.original_rows import EXCEL_ROWS
-from habos_core.segment.ownership import (
-    PREDICTION_SHEET,
-    PREDICTIONS,
-    check_replaceable,
-    is_of_a_result,
-)
+from habos_core.segment.ownership import check_replaceable, is_of_a_result
 from habos_core.tables.files.read import UNSUPPORTED, format_of
 from habos_core.tables.files.write_csv import write_csv
 from habos_core.tables.files.writing import writing
+
+# A lone file has no summary beside it to hold its hash, so an earlier one is known by its header.
+HEADER = re.compile(
+    rb"row,(?:[^\n]*,)?cluster,probability(,answers)?(,log_likelihood)?(,probability_\d+)*"
+    rb"(,cluster_name)?\r?\n"
+)
+MAX_HEADER_BYTES = 65_536
+SHEET = "Labels"
+# Our workbooks bear this time, and a program that saves one puts its own.
+WORKBOOK_STAMP = b">2000-01-01T00:00:00Z</dcterms:modified>"
 
 Blocks = Iterator[pd.DataFrame]
 
@@ -30,7 +37,7 @@ def write_predictions(path: Path, blocks: Blocks, force: bool, inputs: list[Path
         raise InputError(
             f"{path} is part of a fit's result. Choose another --out, or replace it with --force"
         )
-    check_replaceable([path], PREDICTIONS[kind], force, inputs)
+    check_replaceable([path], partial(_is_a_prediction, kind), force, inputs)
     with writing(path) as draft:
         {"csv": write_csv, "xlsx": _write_workbook, "parquet": _write_parquet}[kind](draft, blocks)
 
@@ -45,6 +52,17 @@ def _format(path: Path) -> str:
     raise InputError(f"cannot write {path}: labels are written as .csv, .xlsx or .parquet")
 
 
+def _is_a_prediction(kind: str, path: Path) -> bool:
+    if kind == "xlsx":
+        with zipfile.ZipFile(path) as book:
+            has_sheet = f'<sheets><sheet name="{SHEET}"'.encode() in book.read("xl/workbook.xml")
+            return has_sheet and WORKBOOK_STAMP in book.read("docProps/core.xml")
+    if kind == "parquet":
+        return bool(HEADER.match(f"{','.join(pq.read_schema(path).names)}\n".encode()))
+    with path.open("rb") as stream:
+        return bool(HEADER.match(stream.read(MAX_HEADER_BYTES)))
+
+
 def _write_workbook(path: Path, blocks: Blocks) -> None:
     from habos_core.segment.report.workbook import write_sheet
 
@@ -55,7 +73,7 @@ def _write_workbook(path: Path, blocks: Blocks) -> None:
             raise InputError(
                 f"a sheet holds {EXCEL_ROWS - 1:,} rows at most: end --out in .csv or .parquet"
             )
-    write_sheet(path, PREDICTION_SHEET, pd.concat(kept))
+    write_sheet(path, SHEET, pd.concat(kept))
 
 
 def _write_parquet(path: Path, blocks: Blocks) -> None:

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from habos_core.methods.encoding.items import to_items
+from habos_core.segment.design_variance import standard_error
 from habos_core.segment.report.view import MEASURED
 from habos_core.segment.sample import Sample
 from habos_core.tables.schema.prepare import Prepared
@@ -26,26 +27,23 @@ def profiles(
     prepared: Prepared,
     labels: np.ndarray,
     weights: np.ndarray,
-    rows_per_weight: float,
+    are_counts: bool,
     sample: Sample | None = None,
 ) -> pd.DataFrame:
     """A line for each cluster and value, of all rows or of a sample's.
 
     Missing cells are a value with no name, and all numbers of a measurement are one value.
     """
-    features, kept_out = (sample or prepared).features, (sample or prepared).kept_out
     members = _Members(labels, weights)
-    parts = [
-        lines | {"clustered": np.full(len(lines["count"]), table is features)}
-        for table in (features, kept_out)
-        for lines in members.lines(table, prepared)
-    ]
-    table = pd.DataFrame({key: np.concatenate([part[key] for part in parts]) for key in parts[0]})
-    table = table.sort_values("cluster", kind="stable", ignore_index=True)
-    size, overall = members.sizes[table["cluster"]], table["total"] / members.sizes.sum()
-    share, rows = table["count"] / size, size * rows_per_weight
-    share_sd = np.sqrt((overall * (1 - overall)).clip(0))
+    table = members.sums(prepared, sample)
+    size, share, overall = table["size"], table["count"] / table["size"], table["overall_share"]
     mean_gap = ((table["mean"] - table["overall_mean"]) / table["overall_sd"]).round(9)
+    if are_counts:
+        share_error = np.sqrt((overall * (1 - overall)).clip(0) / size)
+        mean_error = 1 / np.sqrt(table["known"])
+    else:
+        squares = _Members(labels, weights**2).sums(prepared, sample)
+        share_error, mean_error = _share_error(table, squares), _mean_error(table, squares)
     profile = table[["cluster"]].assign(
         size=size,
         **table[["column", "value", "clustered", "count"]],
@@ -54,15 +52,40 @@ def profiles(
         lift=share / overall,
         question=table["column"].map(prepared.schema.questions).astype("str"),
         **table[list(MOMENTS)],
-        share_differs=_marks((share - overall).round(9), MIN_SHARE_GAP, share_sd / np.sqrt(rows)),
-        mean_differs=_marks(mean_gap, MIN_MEAN_GAP, 1 / np.sqrt(table["known"] * rows_per_weight)),
+        share_differs=_marks((share - overall).round(9), MIN_SHARE_GAP, share_error),
+        mean_differs=_marks(mean_gap, MIN_MEAN_GAP, mean_error),
     )
     profile = profile.round(dict.fromkeys(["size", "count", "share", "overall_share", "lift"], 6))
     return profile.astype({"size": int, "count": int}) if members.are_whole else profile
 
 
-def _marks(gap: pd.Series, least: float, standard_error: pd.Series) -> pd.Series:
-    is_marked = gap.abs() >= np.maximum(least, MIN_STANDARD_ERRORS * standard_error)
+def _share_error(sums: pd.DataFrame, squares: pd.DataFrame) -> pd.Series:
+    """`squares` holds the same sums as `sums`, but of the squared survey weights."""
+    overall = sums["overall_share"]
+    scatter = (
+        (held * (1 - overall) ** 2 + (size - held) * overall**2) / sums["all_size"] ** 2
+        for held, size in (
+            (squares["count"], squares["size"]),
+            (squares["total"], squares["all_size"]),
+        )
+    )
+    return standard_error(scatter, (x["size"] / x["all_size"] for x in (sums, squares)))
+
+
+def _mean_error(sums: pd.DataFrame, squares: pd.DataFrame) -> pd.Series:
+    """In standard deviations of all rows."""
+    centre, unit = sums["overall_mean"], sums["overall_sd"]
+    scatter = (
+        squares[known]
+        * ((squares[sd] / unit) ** 2 + ((squares[mean] - centre) / unit) ** 2)
+        / sums["all_known"] ** 2
+        for known, mean, sd in (("known", *MOMENTS[:2]), ("all_known", *MOMENTS[2:]))
+    )
+    return standard_error(scatter, (x["known"] / x["all_known"] for x in (sums, squares)))
+
+
+def _marks(gap: pd.Series, least: float, error: pd.Series) -> pd.Series:
+    is_marked = gap.abs() >= np.maximum(least, MIN_STANDARD_ERRORS * error)
     return np.sign(gap).where(is_marked).map({1: "higher", -1: "lower"}).astype("str")
 
 
@@ -84,7 +107,22 @@ class _Members:
         is_countable = self.sizes.sum() < 2**53
         self.are_whole = self.weights is None or (is_countable and not (weights % 1).any())
 
-    def lines(self, table: Any, prepared: Prepared) -> Iterator[Lines]:
+    def sums(self, prepared: Prepared, sample: Sample | None) -> pd.DataFrame:
+        """A line for each cluster and value. `known` sums over the rows with a number."""
+        features, kept_out = (sample or prepared).features, (sample or prepared).kept_out
+        parts = [
+            lines | {"clustered": np.full(len(lines["count"]), table is features)}
+            for table in (features, kept_out)
+            for lines in self._lines(table, prepared)
+        ]
+        sums = pd.DataFrame({key: np.concatenate([x[key] for x in parts]) for key in parts[0]})
+        sums = sums.sort_values("cluster", kind="stable", ignore_index=True)
+        whole = self.sizes.sum()
+        return sums.assign(
+            size=self.sizes[sums["cluster"]], all_size=whole, overall_share=sums["total"] / whole
+        )
+
+    def _lines(self, table: Any, prepared: Prepared) -> Iterator[Lines]:
         if not isinstance(table, pd.DataFrame):
             yield self._sparse(table, prepared.names)
             return
@@ -143,7 +181,9 @@ class _Members:
         return self._completed(lines | {"total": total[item]}, columns, None)
 
     def _completed(self, lines: Lines, columns: np.ndarray, moments: Lines | None) -> Lines:
-        moments = moments or dict.fromkeys((*MOMENTS, "known"), np.full(self.k, np.nan))
+        moments = moments or dict.fromkeys(
+            (*MOMENTS, "known", "all_known"), np.full(self.k, np.nan)
+        )
         lines.pop("code", None)
         return lines | {"column": columns} | {n: by[lines["cluster"]] for n, by in moments.items()}
 
@@ -167,4 +207,5 @@ def _moments(group: np.ndarray, numbers: np.ndarray, weights: np.ndarray, k: int
     found = (mean[1:], np.sqrt(variance[1:]), np.full(k, overall), np.full(k, np.sqrt(spread)))
     # Ten digits hide the rounding of sums, which follows the order of the rows.
     rounded = (np.array([float(f"{x:.10g}") for x in each * unit]) for each in found)
-    return dict(zip(MOMENTS, rounded, strict=True)) | {"known": known[1:]}
+    sizes = {"known": known[1:], "all_known": np.full(k, known.sum())}
+    return dict(zip(MOMENTS, rounded, strict=True)) | sizes

@@ -13,7 +13,7 @@ from habos_core.errors import InputError
 from habos_core.segment.folder import PAGE_VERSION, reserved, write_folder
 from habos_core.segment.model import load_model
 from habos_core.segment.names import Names, renamed
-from habos_core.segment.ownership import check_replaceable, is_of_a_result
+from habos_core.segment.ownership import check_replaceable, is_unedited
 from habos_core.segment.report.workbook import read_tables
 from habos_core.tables.files import writing
 
@@ -22,7 +22,7 @@ DAMAGE = (ValueError, LookupError, TypeError, TemplateError, CalamineError, zipf
 
 
 def rename_result(folder: Path, names: Names, force: bool) -> tuple[list[str], list[str]]:
-    """All the names, and notes on what could not be given them."""
+    """All the names, and notes on what could not be given them or was kept."""
     with reserved(folder, [], force), writing.as_input_error("read the result in", folder):
         try:
             return _rename(folder, names, force)
@@ -38,7 +38,7 @@ def _rename(folder: Path, names: Names, force: bool) -> tuple[list[str], list[st
     summary = writing.read_json(folder / "summary.json")
     present = {name for name in summary["files"] if (folder / name).exists()}
     rewritten = present - {"levels.csv"} - (set() if "report.json" in present else {"report.html"})
-    check_replaceable([folder / name for name in sorted(rewritten)], is_of_a_result, force)
+    check_replaceable([folder / name for name in sorted(rewritten)], is_unedited, force)
     summary["names"] = renamed(summary.get("names"), names, summary["n_clusters"])
     model, page, sheets, notes = None, None, None, []
     if "model.json" in summary["files"]:
@@ -49,7 +49,7 @@ def _rename(folder: Path, names: Names, force: bool) -> tuple[list[str], list[st
     else:
         notes.append("Without report.json, the report keeps its numbers. Cluster again for that.")
     tables = {name: _blocks(folder / name) for name in {"labels.csv", "profiles.csv"} & present}
-    write_folder(folder, summary, page, model, tables, sheets)
+    notes += map(str, write_folder(folder, summary, page, model, tables, sheets))
     return summary["names"], notes
 
 

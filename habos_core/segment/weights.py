@@ -62,15 +62,11 @@ class Weights(NamedTuple):
         return cls(coarse / rising.mean(), False, decision)
 
     @property
-    def rows_per_weight(self) -> float:
-        """What makes `values` sum to the number of rows that they are worth as evidence."""
-        if isinstance(self.decision, SurveyWeights):
-            return self.decision.effective_rows / self.decision.rows
-        return 1.0
-
-    @property
     def evidence(self) -> np.ndarray:
-        return self.values if self.are_counts else self.values * self.rows_per_weight
+        """They sum to the number of rows that they are worth."""
+        if isinstance(self.decision, SurveyWeights):
+            return self.values * (self.decision.effective_rows / self.decision.rows)
+        return self.values
 
     def summary(self) -> dict[str, str | float] | None:
         if not self.decision:

@@ -15,15 +15,20 @@ from habos_core.segment import cluster, predicted_file
 from habos_core.segment.ownership import RESULT_FILES
 from habos_core.tables.files.writing import writing
 
-RELEASED = ROOT / "tests/stored/d64d20b"
+RELEASED = ROOT / "tests/stored/fa50d56"
 CLUSTER = ("cluster", "rows.csv", "--out", "out", "--max-clusters", 3)
 PREDICT = ("predict", "out/model.json", "rows.csv", "--out")
 NO_PROCESS = 99_999_999
 
 
+@pytest.fixture(scope="module")
+def fitted():
+    return cluster_table(RELEASED / "rows.csv", max_clusters=4)
+
+
 @pytest.fixture(autouse=True)
-def released_result(folder):
-    shutil.copytree(RELEASED / "result", "out")
+def result_in_out(folder, fitted):
+    fitted.save("out")
     shutil.copy(RELEASED / "rows.csv", ".")
 
 
@@ -43,7 +48,7 @@ def test_a_users_file_is_named_before_any_work(habos, monkeypatch, name):
 
 
 def test_our_files_are_replaced_with_their_permissions_and_drafts_go(habos):
-    modes = dict(zip(RESULT_FILES, [0o600, 0o640, 0o664, 0o400] * 2, strict=True))
+    modes = dict(zip(RESULT_FILES, [0o600, 0o640, 0o664, 0o400] * 2 + [0o644], strict=True))
     for name, mode in modes.items():
         Path("out", name).chmod(mode)
     for arguments in (CLUSTER, ("name", "out", "0=A"), (*CLUSTER, "--options", "out/summary.json")):
@@ -72,6 +77,46 @@ def test_a_file_that_was_edited_is_the_users(habos):
     assert contents() == before
     habos(*CLUSTER, "--force")
     assert "called" not in pd.read_csv("out/labels.csv")
+
+
+@pytest.mark.parametrize("name", sorted(set(RESULT_FILES) - {"checksums.json"}))
+def test_one_changed_byte_makes_a_file_the_users(habos, fitted, name):
+    Path("out", name).write_bytes(Path("out", name).read_bytes() + b" ")
+    before = contents()
+    assert f"{name!r} would be replaced" in habos(*CLUSTER, status=2).stderr
+    with pytest.raises(InputError, match="changed since"):
+        fitted.save("out")
+    if name != "levels.csv":
+        assert f"{name!r} would be replaced" in habos("name", "out", "0=A", status=2).stderr
+        assert contents() == before
+    else:  # it holds no names, so it stays, and it stays the user's
+        habos("name", "out", "0=A")
+        habos(*CLUSTER, status=2)
+
+
+def test_an_edited_model_is_neither_saved_over_nor_removed(habos, fitted):
+    Path("out/model.json").write_bytes(edited := Path("out/model.json").read_bytes() + b" ")
+    with pytest.raises(InputError, match="changed since"):
+        fitted.model.save("out/model.json")
+    habos(*CLUSTER, "--method", "habos")
+    assert Path("out/model.json").read_bytes() == edited
+
+
+@pytest.mark.parametrize("release", ["d64d20b", "fa50d56"])
+@pytest.mark.parametrize("first", [(), ("0=A",), ("--method", "habos")], ids=str)
+def test_of_a_released_folder_a_copy_of_each_replaced_file_is_kept(habos, release, first):
+    shutil.rmtree("out")
+    shutil.copytree(RELEASED.with_name(release) / "result", "out")
+    pd.read_csv("out/labels.csv").assign(cluster=1).to_csv("out/labels.csv", index=False)
+    Path("out/labels.csv").chmod(0o600)
+    before = {path.name: path.read_bytes() for path in Path("out").iterdir()}
+    command = ("name", "out") if first == ("0=A",) else CLUSTER
+    assert "Copies of them are in out/kept." in habos(*command, *first).stdout
+    for _ in range(2):
+        habos(*CLUSTER)
+    copies = sorted((path.name, path.read_bytes()) for path in Path("out").glob("kept*/*"))
+    assert copies == sorted(before.items())
+    assert stat.S_IMODE(Path("out/kept/labels.csv").stat().st_mode) == 0o600
 
 
 def test_an_input_is_never_replaced(habos):

@@ -48,6 +48,15 @@ def test_clusters_of_one_mean_are_told_apart_by_their_answers():
     assert middle == ["cooks = Rarely to Often: 100% (all 75%)"]
 
 
+def test_a_tick_box_is_described_by_the_share_that_ticked():
+    """Nobody in the second cluster shops at the market, and a fifth of it skipped the question."""
+    shops = ["Market;Online", "Market", "Market;Farm"] * 40 + ["Online;Farm", "Farm", "Online"] * 32
+    texts = described(pd.DataFrame({"shops": shops + [None] * 24}), np.repeat([0, 1], 120))
+    assert texts[0][0] == "shops: Market = ticked: 100% (all 50%)"
+    assert texts[1][0] == "shops: Market = ticked: 0% (all 50%)"
+    assert "not ticked" not in str(texts)
+
+
 def test_a_small_cluster_keeps_its_rare_value_and_a_large_one_is_described():
     labels = np.repeat([0, 1], [1994, 6])
     towns = np.where(labels, "Wick", [f"town {n % 40}" for n in range(2000)])

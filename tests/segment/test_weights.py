@@ -11,8 +11,11 @@ from scipy import sparse
 
 from habos_core import cluster_table
 from habos_core.segment.comparisons import compare
+from habos_core.segment.profiles import profiles
 from habos_core.segment.settings import ClusterSettings
 from habos_core.segment.weights import is_frequency_table
+from habos_core.tables.schema.options import TableOptions
+from habos_core.tables.schema.prepare import prepare
 
 
 def weights_of(table, **options):
@@ -69,6 +72,83 @@ def test_tests_keep_their_error_rate_under_uneven_weights():
     cells = cells.astype(dict.fromkeys(range(150), "category"))
     found = pd.DataFrame(compare(cells, rng.integers(3, size=600), weights, False))
     assert 0.02 < (found.p_value < 0.05).mean() < 0.08
+
+
+def heavy_value(rng, labels):
+    """A twentieth of the rows hold a value, and weigh 4."""
+    cells = rng.random(len(labels)) < 0.05
+    return cells, np.where(cells, 4.0, 1.0)
+
+
+def heavy_cell(rng, labels):
+    """In one cluster, the holders of a value were sampled at a fifth of the others' rate."""
+    cells = rng.random(len(labels)) < np.where(labels == 0, 0.08 / 0.68, 0.4)
+    return cells, np.where(cells & (labels == 0), 5.0, 1.0)
+
+
+def unrelated_weights(rng, labels):
+    return rng.integers(4, size=len(labels)), rng.lognormal(0, 1, len(labels))
+
+
+DESIGNS = [heavy_value, heavy_cell, unrelated_weights]
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.parametrize("kind", ["category", float])
+def test_a_true_null_hypothesis_is_rejected_once_in_twenty_whatever_the_weights(design, kind):
+    rng, rejected = np.random.default_rng(0), []
+    for _ in range(1000):
+        cells, weights = design(rng, labels := rng.integers(3, size=500))
+        (found,) = compare(pd.DataFrame({"x": cells}).astype(kind), labels, weights, False)
+        rejected.append(found["p_value"] < 0.05)
+    assert np.mean(rejected) == pytest.approx(0.05, abs=0.02)
+
+
+def test_a_real_difference_is_found_under_such_weights():
+    rng = np.random.default_rng(0)
+    cells = rng.random(500) < np.array([0.01, 0.01, 0.15])[labels := rng.integers(3, size=500)]
+    table = pd.DataFrame({"nominal": pd.Categorical(cells), "ordered": cells * 1.0})
+    found = compare(table, labels, 1 + 3.0 * cells, False)
+    assert [each["p_value"] < 1e-4 for each in found] == [True, True]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_correction_is_that_of_the_whole_covariance_matrix(seed):
+    rng = np.random.default_rng(seed)
+    labels, cells = rng.integers(3, size=400), rng.integers(4, size=400)
+    weights = rng.lognormal(0, 0.5, 400) * np.where((labels == 0) & (cells == seed % 4), 3, 1)
+    weights /= weights.sum()
+    a, b = (np.eye(x.max() + 1)[x] for x in (labels, cells))
+    a, b = ((x - weights @ x) / np.sqrt(weights @ x) for x in (a, b))
+    products = np.einsum("ic,iv->icv", a, b).reshape(400, -1)
+    squares = weights**2
+    linearised = products.T * squares @ products
+    spread_alike = np.kron(a.T * squares @ a, b.T * squares @ b) / squares.sum()
+    covariance = max(linearised, spread_alike, key=np.trace)
+    factor = np.trace(covariance) / np.trace(covariance @ covariance)
+    (found,) = compare(pd.DataFrame({"x": pd.Categorical(cells)}), labels, weights, False)
+    assert found["statistic"] == pytest.approx(factor * ((weights @ products) ** 2).sum())
+    assert found["df"] == pytest.approx(factor * np.trace(covariance))
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_the_marks_keep_their_error_rate_too(design):
+    rng, marked = np.random.default_rng(0), []
+    for _ in range(100):
+        cells, weights = design(rng, labels := rng.integers(3, size=500))
+        table = pd.DataFrame({"x": [f"v{x}" for x in cells], "y": cells + rng.random(500) / 9})
+        lines = profiles(prepare(table, TableOptions()), labels, weights, False)
+        x, y = (lines[lines["column"] == name].notna() for name in "xy")
+        marked.append([x["share_differs"].mean(), y["mean_differs"].mean()])
+    assert np.mean(marked, axis=0).max() < 0.05
+
+
+def test_equal_survey_weights_mark_what_no_weights_do():
+    table, labels = planted(rows=600, columns=8, measurements=4, k=3, noise=0.7, missing=0.05)
+    prepared, marks = prepare(table, TableOptions()), ["share_differs", "mean_differs"]
+    plain, survey = (profiles(prepared, labels, np.ones(600), x)[marks] for x in (True, False))
+    assert plain.notna().sum().min() > 5
+    assert (plain.fillna("") == survey.fillna("")).mean(axis=None) > 0.95
 
 
 def test_a_frequency_table_gives_its_peoples_answer(people, frequencies):

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from habos_core.segment.report.words import shortened
+from habos_core.tables.schema.schema import TICKS
 
 TRAITS, KEPT_OUT_TRAITS = 5, 2
 MIN_STRENGTH = 0.16  # against the other rows: a fifth of a standard deviation in means
 MAX_LEVELS, LEVEL_LETTERS = 30, 60  # a longer scale is described by its mean
+NOT_TICKED, TICKED = TICKS
 KEYS = ["column", "value", "clustered", "share", "overall_share", "mean", "overall_mean"]
 
 Scales = dict[str, list[tuple[float, str]]]  # by ordinal column, each level's point and wording
@@ -36,7 +38,13 @@ def strongest_traits(lines: pd.DataFrame, shares: list[float], scales: Scales) -
     short_scales = [name for name, levels in scales.items() if len(levels) <= MAX_LEVELS]
     is_scale = is_mean & lines["column"].isin(short_scales)
     values = pd.concat([lines[~is_mean], _best_stretches(lines[is_scale])]).assign(mean=np.nan)
-    values["strength"] = share_strength(values["share"], values["overall_share"])
+    # "Not ticked: 83%" would suggest that 17% ticked, though they may have skipped the question.
+    values = values[values["value"] != NOT_TICKED]
+    share, overall = values["share"], values["overall_share"]
+    is_seldom_ticked = (values["value"] == TICKED) & (share < overall)
+    values["strength"] = share_strength(
+        share.mask(is_seldom_ticked, 1 - share), overall.mask(is_seldom_ticked, 1 - overall)
+    )
     means = lines[is_mean & ~is_scale]
     found = pd.concat([values, means.assign(strength=mean_strength(means))])
     # A cluster of most rows is much like the whole table, so strength counts against the rest.

@@ -81,21 +81,30 @@ def _give_permissions(draft: Path, before: os.stat_result) -> None:
         draft.chmod(stat.S_IMODE(before.st_mode))
 
 
-def write_together(contents: dict[Path, Content]) -> None:
-    """No file is replaced until all are written, and then all are, even after a Ctrl-C."""
-    with ExitStack() as drafts:
-        for path, content in contents.items():
-            draft = drafts.enter_context(writing(path))
+@contextmanager
+def drafts() -> Iterator[Callable[[Path, Content], Path]]:
+    """Yields a function that writes a file's draft, and returns the draft's path.
+
+    No file is replaced until the block has succeeded, and then all are, even after a Ctrl-C.
+    """
+    with ExitStack() as pending:
+
+        def write(path: Path, content: Content) -> Path:
+            draft = pending.enter_context(writing(path))
             if callable(content):
                 content(draft)
             else:
                 draft.write_text(content, "utf-8", "backslashreplace", "")
+            return draft
+
+        yield write
         with ThreadPoolExecutor(1) as undisturbed:  # signals reach the main thread only
-            undisturbed.submit(drafts.pop_all().close).result()
+            undisturbed.submit(pending.pop_all().close).result()
 
 
 def write_text(path: str | Path, text: str) -> None:
-    write_together({Path(path): text})
+    with drafts() as draft:
+        draft(Path(path), text)
 
 
 @contextmanager
