@@ -78,7 +78,7 @@ def _scores(name: str, variants: dict[str, Any]) -> Iterator[tuple[str, float, f
     for variant, change in OF_THE_CHOICE.items():
         with change:
             best = int(choice.score_levels(fit.search, list(fit.scores_.index)).idxmin())
-        yield variant, at(k), at(fit.n_clusters_ if best == fit.scores_.idxmin() else best)
+        yield variant, at(k), at(best)
     for variant, (change, can_matter) in variants.items():
         with change:
             again = Fit(table, kinds=kinds_of(table)) if can_matter(fit, table) else fit

@@ -42,11 +42,12 @@ class HABOSPlus(CategoricalClusterer):
         0 is the largest cluster, and -1 marks rows of weight 0.
     n_clusters_ : int
     scores_ : Series
-        The score of each k. Lower is better, and one cluster scores 0. A small and very distinct
-        cluster is looked for among all rows afterwards, and adds to the best k.
-    structure_ : {"none", "continuum", "groups"}
+        The score of each k. Lower is better, and one cluster scores 0. Where k is chosen, a small
+        and very distinct cluster is looked for among all rows, and may lower the score of one more.
+    structure_ : {"none", "continuum", "groups", "undecided"}
         What the table holds, whatever `n_clusters` is. In a continuum the columns go together,
-        but no gap parts the clusters: they are slices of a gradient.
+        but no gap parts the clusters: they are slices of a gradient. It is undecided where no gap
+        shows but more than 24 clusters score best, as gaps between so many can go unseen.
     history_ : ndarray of shape (n_steps,)
         The mean log-likelihood of a row after each EM step of the search's fit at that k.
 

@@ -63,6 +63,53 @@ def test_noise_is_one_cluster(rows, columns, categories):
     assert HABOSPlus().fit(table).n_clusters_ == 1
 
 
+def genotypes(rng, populations, rows, markers, divergence):
+    """The Balding-Nichols model."""
+    shares, spread = rng.uniform(0.05, 0.5, markers), 1 / divergence - 1
+    by_population = rng.beta(shares * spread, (1 - shares) * spread, (populations, markers))
+    return rng.binomial(2, by_population[truth := np.arange(rows) % populations]), truth
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "categories"), [(200, 1000, 2), (100, 2000, 4), (500, 1000, 2)]
+)
+def test_wide_noise_is_one_cluster(rows, columns, categories):
+    model = HABOSPlus().fit(np.random.default_rng(0).integers(categories, size=(rows, columns)))
+    assert (model.n_clusters_, model.structure_) == (1, "none")
+
+
+@pytest.mark.parametrize("rows", [80, 200])
+def test_many_independent_rare_variants_are_one_cluster(rows):
+    table = np.random.default_rng(0).random((rows, 3000)) < 0.03
+    assert HABOSPlus(max_clusters=8).fit(table).n_clusters_ == 1
+
+
+@pytest.mark.parametrize("kind", ["nominal", "ordinal"])
+@pytest.mark.parametrize("populations", [1, 2, 4])
+def test_the_populations_of_a_genotype_table_are_found_and_not_split(populations, kind):
+    table, truth = genotypes(np.random.default_rng(0), populations, 200, 1000, 0.025)
+    labels = HABOSPlus(max_clusters=12, kinds=kind).fit_predict(table)
+    assert groups(labels) == groups(truth)
+
+
+@pytest.mark.parametrize(("k", "noise"), [(3, 0.85), (6, 0.85), (10, 0.8)])
+def test_faint_groups_in_a_wide_table_are_found(k, noise):
+    table, truth = planted(rows=100, columns=2000, categories=4, k=k, noise=noise)
+    assert groups(HABOSPlus(max_clusters=12).fit_predict(table)) == groups(truth)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_independent_ratings_are_no_battery_and_one_cluster(seed):
+    table, _ = genotypes(np.random.default_rng(seed), 1, 300, 20, 0.001)
+    assert HABOSPlus(max_clusters=4, kinds="ordinal").fit(table).n_clusters_ == 1
+
+
+def test_groups_in_a_few_of_many_columns_are_not_split_along_the_others():
+    table, truth = planted(rows=200, columns=40, categories=2, k=2, noise=0.2)
+    coins = np.random.default_rng(0).integers(2, size=(200, 960))
+    assert groups(HABOSPlus().fit_predict(np.c_[table, coins])) == groups(truth)
+
+
 def test_rare_categories_show_clusters_among_common_noise():
     table, truth = planted(rows=600, columns=10, categories=30, noise=0.6, k=5)
     coins = np.random.default_rng(1).integers(2, size=(600, 30))
@@ -139,6 +186,15 @@ def test_a_small_distinct_cluster_is_found(k, spellings):
         labels = model.fit_predict(table)
         assert model.n_clusters_ == k + 1 and np.flatnonzero(labels == k).tolist() == [*range(12)]
         assert (model.predict(table[:100]) == labels[:100]).all()
+
+
+@pytest.mark.parametrize("recipe", [{"correlation": 0.5}, {"measurements": 4}])
+def test_a_small_distinct_cluster_has_the_least_score_also_where_the_model_does_not_fit(recipe):
+    table = planted(rows=30_000, columns=12, k=3, **recipe)[0].astype(float)
+    table.iloc[:12, :12] = 10.0
+    model = HABOSPlus(max_clusters=6).fit(table)
+    assert model.n_clusters_ == model.scores_.idxmin() and model.structure_ == "groups"
+    assert np.flatnonzero(model.labels_ == model.n_clusters_ - 1).tolist() == [*range(12)]
 
 
 def test_unrelated_outliers_make_no_cluster_and_fit_worst():

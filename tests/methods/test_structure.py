@@ -3,9 +3,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from samples import planted
 from scipy.special import expit
 
-from habos_core import HABOSPlus
+from habos_core import HABOSPlus, cluster_table
+from habos_core.methods.plus import standardise
+from habos_core.methods.plus.choice import score_levels
+from habos_core.methods.plus.fit import Fit
+from habos_core.methods.plus.small_cluster import find_founders
 from habos_core.study.datasets.catalogue import bundled_file
 
 
@@ -50,3 +55,52 @@ def test_classes_behind_binary_items_are_groups(items, k, flipped):
 def test_two_parties_are_groups_though_they_lie_along_one_axis():
     votes = pd.read_csv(bundled_file("votes"), dtype="category").drop(columns="class")
     assert verdicts(votes, np.random.default_rng(0)) == ["groups"] * 2
+
+
+@pytest.mark.filterwarnings("ignore:The best k")
+@pytest.mark.parametrize(
+    ("recipe", "settings"),
+    [
+        ({"columns": 12, "noise": 0.05}, {}),
+        ({"columns": 20, "noise": 0.2}, {}),
+        ({"columns": 10, "noise": 0.1, "categories": 20}, {"n_clusters": 100}),
+        ({"columns": 20, "noise": 0.2}, {"max_clusters": 4}),
+    ],
+)
+def test_a_hundred_groups_are_no_continuum(recipe, settings):
+    table = planted(rows=5000, k=100, **recipe)[0]
+    assert HABOSPlus(**settings).fit(table).structure_ in ("groups", "undecided")
+
+
+@pytest.mark.filterwarnings("ignore:The best k")
+def test_an_open_question_is_called_so():
+    result = cluster_table(planted(rows=5000, k=100, columns=20, noise=0.2)[0].map("v{}".format))
+    assert result.summary["structure"] == "undecided"
+    assert "open question" in repr(result) and "gradient" not in repr(result)
+
+
+def symptom_scale(rows, items, loading, threshold):
+    """Ratings from 0 to 3 of one trait, on which most people answer 0."""
+    rng = np.random.default_rng(rows + items)
+    latent = loading * rng.normal(size=(rows, 1))
+    latent = latent + np.sqrt(1 - loading**2) * rng.normal(size=(rows, items))
+    thresholds = threshold + rng.uniform(-0.4, 0.4, (items, 1)) + 0.65 * np.arange(3)
+    return (latent[..., None] > thresholds).sum(axis=2)
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [(300, 20, 0.75, 1.1), (1500, 10, 0.75, 0.5), (1500, 14, 0.6, 0.8), (6000, 21, 0.6, 0.8)],
+)
+def test_skewed_ratings_of_one_trait_are_a_few_slices(recipe):
+    model = HABOSPlus(kinds="ordinal").fit(symptom_scale(*recipe))
+    assert model.structure_ == "continuum" and model.n_clusters_ == model.scores_.idxmin() <= 4
+
+
+def test_the_tail_of_a_gradient_is_not_added_as_a_small_cluster(monkeypatch):
+    """As numbers, the highest answers of a symptom scale fit badly, and offer such a start."""
+    monkeypatch.setattr(standardise, "MAX_SKEWNESS", np.inf)
+    fit = Fit(symptom_scale(6000, 20, 0.75, 0.5), kinds="ordinal")
+    assert find_founders(fit.table, fit._scores_at(fit.n_clusters_).winners()[1]) is not None
+    assert fit.n_clusters_ == score_levels(fit.search, range(1, 21)).idxmin()
+    assert fit.structure_ == "continuum"

@@ -1,20 +1,23 @@
-"""Scores each k."""
+"""Scores each k, and says what the best one has found."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.special import entr
 
 from habos_core.methods.plus.association import Crosstabs
 from habos_core.methods.plus.constants import (
+    COMPONENTS,
     MAX_RESIDUAL,
     MAX_RESIDUAL_OF_FEW_PATTERNS,
     POWER_OF_K,
     WEIGHT_OF_ENTROPY,
 )
+from habos_core.methods.plus.em import entropy
+from habos_core.methods.plus.likelihood import highest_identified
 from habos_core.methods.plus.search import Search
-from habos_core.methods.plus.structure import has_structure
+from habos_core.methods.plus.structure import has_gaps, has_structure
+from habos_core.methods.plus.table import EncodedTable
 
 
 def score_levels(search: Search, ks: Sequence[int]) -> pd.Series:
@@ -23,14 +26,40 @@ def score_levels(search: Search, ks: Sequence[int]) -> pd.Series:
     The evidence alone would then slice whatever correlation is left. So each further cluster must
     earn a share of the gain, and blurred borders count against it.
     """
-    fits, weights = search.fits(ks), search.sample.table.weights
-    gains = np.array([fit.evidence for fit in fits]) / weights.sum()
+    fits, table = search.fits(ks), search.sample.table
+    gains = np.array([fit.evidence for fit in fits]) / table.weights.sum()
     if gains.max() > 0 and not _model_fits(search, ks[gains.argmax()]):
-        entropy = np.array([weights @ entr(fit.memberships).sum(axis=1) for fit in fits])
-        gains /= np.power(ks, POWER_OF_K) * np.exp(WEIGHT_OF_ENTROPY * entropy / weights.sum())
+        gains /= [penalty(table, fit.memberships, k) for fit, k in zip(fits, ks, strict=True)]
     if gains.max() > 0 and not has_structure(search, ks[gains.argmax()]):
         gains = -np.abs(gains)
     return pd.Series(0.0 - gains, pd.Index(list(ks), name="k"), name="score")
+
+
+def verdict(search: Search, best: int) -> str:
+    """What the table holds, given the k of least score.
+
+    At one k alone, a diffuse cluster can bridge every gap, so all lower k are tried. Under too low
+    a bound on k, each cluster mixes several groups, so k is doubled while the score improves.
+    """
+    if best == 1:
+        return "none"
+    if any(has_gaps(search, k) for k in range(2, best + 1)):
+        return "groups"
+    table = search.sample.table
+    while best <= COMPONENTS:
+        further = highest_identified(table, min(2 * best, len(table)))
+        is_new = further > max(best, search.top)
+        if not is_new or score_levels(search, [best, further]).idxmin() == best:
+            return "continuum"
+        if has_gaps(search, best := further):
+            return "groups"
+    return "undecided"  # gaps are sought among the principal components, which are too few
+
+
+def penalty(table: EncodedTable, memberships: np.ndarray, k: int) -> float:
+    """What the gain of k clusters is divided by."""
+    mean_entropy = entropy(table, memberships) / table.weights.sum()
+    return float(k**POWER_OF_K * np.exp(WEIGHT_OF_ENTROPY * mean_entropy))
 
 
 def _model_fits(search: Search, k: int) -> bool:

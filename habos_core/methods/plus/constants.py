@@ -28,7 +28,8 @@ MIN_RATING_VARIANCE = 0.4  # ratings come in lumps, and parting two must gain le
 
 # The search, and the choice of k
 COMPONENTS = 24
-CHANCE_OF_NOMINAL = 0.6  # what a nominal column of noise gains, where a scale gains 1
+CHANCE_OF_NOMINAL, CHANCE_OF_SCALE = 0.38, 0.5  # what a column of noise gains, in log k nats
+CHANCE_ERRORS = 4.0  # standard errors by which a sum over columns of noise may pass its mean
 # Standard errors of the pairs' chi-squares, within which the model fits. With few patterns, the
 # classes' parameters leave the test few degrees of freedom, and a long tail.
 MAX_RESIDUAL, MAX_RESIDUAL_OF_FEW_PATTERNS = 2.0, 5.0

@@ -125,12 +125,20 @@ def _keep_every_cluster(before: np.ndarray, after: np.ndarray) -> np.ndarray:
 def log_evidence(table: EncodedTable, memberships: np.ndarray, mixture: Mixture) -> float:
     """The collapsed variational estimate of the log marginal likelihood."""
     sizes, k = mixture.sizes, len(mixture.sizes)
-    logs = np.log(np.maximum(memberships, 1e-300))
     return float(
         mixture.categories.log_evidence()
         + (mixture.measurements.log_evidence(memberships) if mixture.measurements else 0)
         + gammaln(sizes + 1).sum()
         + gammaln(k)
         - gammaln(sizes.sum() + k)
-        - (table.weights * np.einsum("ij,ij->i", memberships, logs)).sum()
+        + entropy(table, memberships)
     )
+
+
+def entropy(table: EncodedTable, memberships: np.ndarray) -> float:
+    """Of the rows' memberships, summed over the rows."""
+    total = 0.0
+    for piece in table.pieces:
+        logs = np.log(np.maximum(members := memberships[piece], 1e-300))
+        total -= (table.weights[piece] * np.einsum("ij,ij->i", members, logs)).sum()
+    return total

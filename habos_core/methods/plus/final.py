@@ -77,6 +77,10 @@ class Scores:
         self, founders: np.ndarray | None = None, tolerance: float = ROUGH_TOLERANCE
     ) -> "Scores":
         """After EM on all rows. The rows in `founders` start one more cluster."""
+        return Scores.of(run_em(self.table, *self.memberships(founders), tolerance))
+
+    def memberships(self, founders: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """Those of all rows, and their sums."""
         table, of_rows, k = self.table, self.of_rows(), len(self.bias)
         memberships = empty_memberships(len(table), k + (founders is not None))
 
@@ -91,8 +95,7 @@ class Scores:
             memberships[piece] = members
             return table.piece_sums(piece, rows, members)
 
-        sums = np.asarray(sum(stream_from_threads(start, table.pieces, "Refining")))
-        return Scores.of(run_em(table, memberships, sums, tolerance))
+        return memberships, np.asarray(sum(stream_from_threads(start, table.pieces, "Refining")))
 
 
 def sample_scores(search: Search, k: int, converged: bool = False) -> tuple[Scores, bool]:

@@ -15,7 +15,7 @@ from habos_core.methods.encoding.inputs import Table, as_table
 from habos_core.methods.encoding.items import STAGE
 from habos_core.methods.labels import LEFT_OUT
 from habos_core.methods.plus import notices
-from habos_core.methods.plus.choice import score_levels
+from habos_core.methods.plus.choice import score_levels, verdict
 from habos_core.methods.plus.em import m_step
 from habos_core.methods.plus.final import Scores, on_all_rows, sample_scores, to_posterior
 from habos_core.methods.plus.kinds import check_kinds
@@ -24,8 +24,7 @@ from habos_core.methods.plus.posterior import Posterior
 from habos_core.methods.plus.prepare import prepare, search_sample
 from habos_core.methods.plus.response_style import style_doubts
 from habos_core.methods.plus.search import Search
-from habos_core.methods.plus.small_cluster import find_founders, is_distinct
-from habos_core.methods.plus.structure import has_groups
+from habos_core.methods.plus.small_cluster import find_founders, lowering_of_score
 from habos_core.methods.plus.table import EncodedTable, Sample, draw_sample
 from habos_core.methods.runtime import progress
 from habos_core.methods.runtime.cached import cached_property
@@ -71,16 +70,16 @@ class Fit:
         response_style: str = "keep",
     ) -> None:
         check_parameters(n_clusters, max_clusters, kinds, response_style)
-        self.is_k_chosen, self.max_clusters = not n_clusters, max_clusters or DEFAULT_MAX_CLUSTERS
+        self.max_clusters = max_clusters or DEFAULT_MAX_CLUSTERS
         with progress.in_passes(STAGE, ENCODING_PASSES), _one_blas_thread():
             X, removes_style = as_table(X), response_style == "remove"
             prepared = prepare(X, sample_weight, kinds, removes_style, self.max_clusters)
         self.table, self.position, self.standardiser, self.sample, self._answers, doubts = prepared
         check_level(n_clusters or 1, len(self.table))
         k = n_clusters or int(self.scores_.idxmin())
-        if self.is_k_chosen and k == self.max_clusters < len(self.table):
+        if not n_clusters and k == self.max_clusters < len(self.table):
             doubts.append(notices.HighestKChosen(k))
-        self.posterior, labels = self._fit_at(k, may_add=self.is_k_chosen)
+        self.posterior, labels = self._fit_at(k, may_add=not n_clusters)
         self.labels_, self.n_clusters_ = self._of_all_rows(labels), len(self.posterior.label)
         self.history_ = np.array(self.search.fit_at(min(k, len(self.sample.rows))).history)
         if not removes_style:
@@ -106,13 +105,8 @@ class Fit:
 
     @cached_property
     def structure_(self) -> str:
-        best = int(self.scores_.idxmin())
-        if self.is_k_chosen and self.n_clusters_ > best:  # a small, distinct cluster was added
-            return "groups"
-        if best == 1:
-            return "none"
         with _one_blas_thread():
-            return "groups" if has_groups(self.search, best) else "continuum"
+            return verdict(self.search, int(self.scores_.idxmin()))
 
     def cut(self, k: int) -> np.ndarray:
         check_level(k, len(self.table))
@@ -172,24 +166,25 @@ class Fit:
     def _fit_at(self, k: int, may_add: bool = False) -> tuple[Posterior, np.ndarray]:
         """The posterior, and the distinct rows' labels.
 
-        A small cluster that the search missed is added if `may_add`. Otherwise it replaces one
-        of the k, where that fits the rows better.
+        Rows that fit badly offer the start of a small cluster that the search missed. If that
+        lowers the score, it is added where `may_add`, and otherwise it replaces one of the k.
         """
         table = self.table
         with _one_blas_thread(), progress.in_passes("Refining", REFINING_PASSES):
             scores = self._scores_at(k)
             components, fit = scores.winners()
-            while may_add and len(scores.bias) < min(self.max_clusters, len(table)):
+            while may_add and k < min(self.max_clusters, len(table)):
                 if (founders := find_founders(table, fit)) is None:
                     break
-                found = (rival := scores.refined(founders)).winners()
-                if not is_distinct(table, fit, found[0] == len(scores.bias)):
+                rival = scores.refined(founders)
+                if (lowering := lowering_of_score(scores, rival)) <= 0:
                     break
-                scores, (components, fit) = rival, found
+                self.scores_.loc[k + 1], self.structure_ = self.scores_[k] - lowering, "groups"
+                scores, (components, fit), k = rival, rival.winners(), k + 1
             if not may_add and k > 1 and (founders := find_founders(table, fit)) is not None:
                 rival = self._scores_at(k - 1).refined(founders)
-                if table.weights @ (found := rival.winners())[1] > table.weights @ fit:
-                    scores, (components, fit) = rival, found
+                if lowering_of_score(scores, rival) > 0:
+                    scores, (components, fit) = rival, rival.winners()
             return to_posterior(scores, components, fit, self.standardiser)
 
     def _of_all_rows(self, labels: np.ndarray) -> np.ndarray:

@@ -87,9 +87,11 @@ class Measurements:
 
     def log_evidence(self, memberships: np.ndarray) -> float:
         """Laplace's approximation."""
-        density = np.zeros_like(memberships)
-        self.add_leave_one_out(slice(None), np.zeros_like(memberships), density)
-        fit = self.table.weights @ np.einsum("ij,ij->i", memberships, density)
+        fit = 0.0
+        for piece in self.table.pieces:
+            density = np.zeros_like(members := memberships[piece])
+            self.add_leave_one_out(piece, np.zeros_like(members), density)
+            fit += self.table.weights[piece] @ np.einsum("ij,ij->i", members, density)
         return float(fit - self.parameter_cost)
 
     @property

@@ -55,7 +55,7 @@ def prepare(
         tied += [column for _, *rest in families for column in rest]
         del prepared  # before its successor takes up memory
         prepared = encode()
-    if ratings := fit_ratings(without_copies(answers := prepared.answers), removes_style):
+    if ratings := fit_ratings(answers := prepared.answers, removes_style):
         del prepared
         return encode(ratings)._replace(answers=answers)
     if removes_style:

@@ -84,6 +84,12 @@ def correlations(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return np.asarray(centred.T @ centred)
 
 
+def skewness(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Of each column, over the cells that are not NaN."""
+    centred = values - _means(values, weights)
+    return _means(centred**3, weights) / np.maximum(_means(centred**2, weights), 1e-100) ** 1.5
+
+
 def _means(values: np.ndarray, weights: np.ndarray | float) -> np.ndarray:
     """Of each column, over the cells that are not NaN."""
     counted = np.isfinite(values) * np.reshape(weights, (-1, 1))

@@ -6,7 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from habos_core.methods.labels import cut_tree
-from habos_core.methods.plus.constants import CHANCE_OF_NOMINAL, FEW_ROWS, USUAL_CLUSTERS
+from habos_core.methods.plus.constants import (
+    CHANCE_ERRORS,
+    CHANCE_OF_NOMINAL,
+    CHANCE_OF_SCALE,
+    FEW_ROWS,
+    STRENGTHS,
+    USUAL_CLUSTERS,
+)
 from habos_core.methods.plus.em import Mixture, log_evidence, m_step, run_em, unshrunk
 from habos_core.methods.plus.evidence import without_copies
 from habos_core.methods.plus.likelihood import (
@@ -24,7 +31,7 @@ from habos_core.methods.runtime.threads import stream_from_threads
 class FitAtK(NamedTuple):
     memberships: np.ndarray
     mixture: Mixture
-    evidence: float  # its logarithm, over that of one cluster
+    evidence: float  # its logarithm, over that of one cluster and what chance gains
     history: tuple[float, ...] = ()  # the mean log-likelihood of a row as EM went on
 
 
@@ -37,7 +44,6 @@ class Search:
 
     def __init__(self, sample: Sample, max_clusters: int) -> None:
         table = sample.table
-        self._null_gain = null_gain(table)
         self.points = principal_components(table)
         self._trees = [ward_tree(x, table.weights) for x in (self.points, *other_views(table))]
         # In the sample of a sparse table, most columns can be all zeros.
@@ -74,9 +80,9 @@ class Search:
         self._observations = without_copies(
             sample.table, self.tree_cut(min(USUAL_CLUSTERS, len(sample.table)))
         )
-        self._hurdle, whole = 0.0, np.ones((len(sample.table), 1))
+        self._of_one_cluster, whole = 0.0, np.ones((len(sample.table), 1))
         one = self._judge(whole, m_step(sample.table, whole))
-        self._hurdle = one.evidence + self._null_gain
+        self._of_one_cluster = one.evidence
         self._found = {1: one._replace(evidence=0.0)}
 
     def _fit_at(self, k: int) -> FitAtK:
@@ -115,7 +121,8 @@ class Search:
         """Copies shape the clusters, but are no evidence for them."""
         table, k = self._observations, len(mixture.sizes)
         judged = mixture if table is self.sample.table else m_step(table, memberships)
-        gain = log_evidence(table, memberships, judged) - self._hurdle
+        gain = log_evidence(table, memberships, judged) - self._of_one_cluster
+        gain -= chance_gain(table, k)
         if k > 1 and table.numbers.width and not _are_large(memberships.argmax(1), table, k).all():
             gain = min(gain, 0.0)  # a normal density gains by setting an outlier apart
         return FitAtK(memberships, mixture, gain)
@@ -143,11 +150,26 @@ def _are_large(labels: np.ndarray, table: EncodedTable, k: int) -> np.ndarray:
     return np.bincount(labels, np.maximum(table.weights / table.units, 1), k) >= FEW_ROWS
 
 
-def null_gain(table: EncodedTable) -> float:
-    """The most that a search was seen to gain on wide noise, where some columns agree by chance."""
-    scales, width = len(table.levels.columns) + table.numbers.width, table.width
-    columns = scales + CHANCE_OF_NOMINAL * (width - scales)
-    return float(columns * np.sqrt(width / (width + table.weights.sum())))
+def chance_gain(table: EncodedTable, k: int) -> float:
+    """The most that k clusters were seen to gain on independent columns. It matters in wide tables.
+
+    Empirical Bayes fits priors to each column free of charge, and each gains a multiple of log k.
+    The priors are also centred on the table's own shares, which favours k clusters over one.
+    A category of one row gains nothing. Small clusters gain less, and so do few columns.
+    """
+    if k == 1:
+        return 0.0
+    rows, numbers = table.weights.sum(), table.numbers
+    counts = table.counts(np.ones((len(table), 1)))
+    free_shares = np.maximum(table.column_sums(np.clip(counts - 1, 0, 1))[:, 0] - 1, 0)
+    of_categories = np.full(table.n_columns, CHANCE_OF_NOMINAL)
+    of_categories[table.levels.columns] = CHANCE_OF_SCALE
+    of_priors = of_categories @ np.minimum(free_shares, 1)
+    of_priors += CHANCE_OF_SCALE * (2 * numbers.width - numbers.is_rating.sum())  # mean, variance
+    centring = free_shares.sum() / 2 * np.log((STRENGTHS[-1] + rows) / (STRENGTHS[-1] + rows / k))
+    scatter = CHANCE_ERRORS * np.sqrt(of_priors)
+    gain = of_priors * np.log(k) * rows / (rows + FEW_ROWS * k) + centring + scatter
+    return float(gain * np.sqrt(table.width / (table.width + rows)))
 
 
 def merge_closest(fit: FitAtK) -> np.ndarray:

@@ -1,13 +1,16 @@
-"""Finds a small and very distinct cluster, which the sample or the tree can miss."""
+"""Offers a start for a small and very distinct cluster, which the sample or the tree can miss."""
 
 import numpy as np
 
+from habos_core.methods.plus.choice import penalty
 from habos_core.methods.plus.constants import (
     DECISIVE_NATS,
     FEW_ROWS,
     MISFIT_PER_COLUMN,
     SAMPLE_ROWS,
 )
+from habos_core.methods.plus.em import log_evidence, m_step
+from habos_core.methods.plus.final import Scores
 from habos_core.methods.plus.measurement import Measurements
 from habos_core.methods.plus.nominal import Nominal, Prior
 from habos_core.methods.plus.table import EncodedTable
@@ -29,11 +32,24 @@ def find_founders(table: EncodedTable, fit: np.ndarray) -> np.ndarray | None:
     return None
 
 
-def is_distinct(table: EncodedTable, fit: np.ndarray, is_member: np.ndarray) -> bool:
-    """Whether most of a founded cluster were misfits. A tail draws in its ordinary neighbours."""
-    weights = table.weights[is_member]
-    is_misfit = fit[is_member] < _mean(table, fit) - _misfit(table) / 2
-    return bool(weights @ is_misfit > weights.sum() / 2)
+def lowering_of_score(before: Scores, after: Scores) -> float:
+    """By how much the score of `after` is lower than that of `before`, on all rows.
+
+    The penalty on k would rule out any small cluster, so an added one is spared it. In return its
+    members must each gain decisively, which those in the tail of a gradient do not.
+    """
+    table, k, whole = before.table, len(before.bias), np.ones((len(before.table), 1))
+    of_one_cluster = log_evidence(table, whole, m_step(table, whole))
+    gains, penalties = [], []
+    for scores in (before, after):
+        memberships, sums = scores.memberships()
+        mixture = m_step(table, memberships, sums)
+        gains.append(log_evidence(table, memberships, mixture) - of_one_cluster)
+        penalties.append(penalty(table, memberships, k))
+    least = mixture.sizes[-1] * max(_misfit(table) / 2, DECISIVE_NATS)
+    if len(after.bias) > k and gains[1] - gains[0] < least:
+        return 0.0
+    return float((gains[1] / penalties[1] - gains[0] / penalties[0]) / table.weights.sum())
 
 
 def _misfit(table: EncodedTable) -> float:

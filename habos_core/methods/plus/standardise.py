@@ -11,17 +11,21 @@ from habos_core.methods.encoding.inputs import Table
 from habos_core.methods.plus.association import Crosstabs
 from habos_core.methods.plus.columns import as_numbers, columns_of
 from habos_core.methods.plus.constants import (
+    CHANCE_ERRORS,
+    MAX_SKEWNESS,
     MIN_BATTERY,
     MIN_ORDERED_SHARE,
     MIN_VARIANCE,
     SAMPLE_ROWS,
 )
+from habos_core.methods.plus.evidence import without_copies
 from habos_core.methods.plus.normal import GRID, Standardiser
 from habos_core.methods.plus.ratings import (
     Ratings,
     correlations,
     positions,
     rating_scales,
+    skewness,
 )
 from habos_core.methods.plus.scaling import Scaling
 from habos_core.methods.plus.table import EncodedTable, Numbers
@@ -43,22 +47,30 @@ def fit_measurements(table: Table, places: list[int], weights: np.ndarray) -> di
 
 
 def fit_ratings(sample: EncodedTable, removes_style: bool) -> Ratings | None:
-    """The battery of ratings, if it is long and ordered, or if its style is to be removed."""
+    """The battery of ratings, if its style is to be removed, or it is long, ordered and not skewed.
+
+    As numbers, the rare high answers of a symptom scale would each look like a cluster.
+    """
     column = {place: each for each, place in enumerate(pd.unique(sample.items.column).tolist())}
     scales = rating_scales(
         {place: sample.scales[place] for place in column if place in sample.scales}
     )
     if len(scales) < (1 if removes_style else MIN_BATTERY):
         return None
+    respondents, sample = sample.weights, without_copies(sample)
     sample = sample.keep(np.isin(sample.items.column, list(scales)))
     sample = replace(sample, numbers=Numbers.none(len(sample)))
     position = np.full(len(sample.column) + 1, np.nan, np.float32)  # -1 finds the last
     for place, levels in scales.items():
         items = np.flatnonzero(sample.items.column == place)
         position[items] = positions(sample.items.name[items], levels)
-    if not removes_style and _ordered_share(Crosstabs.of(sample), position) < MIN_ORDERED_SHARE:
+    answers = position[sample.written_out()]
+    if not removes_style and (
+        np.median(np.abs(skewness(answers, respondents))) > MAX_SKEWNESS
+        or _ordered_share(Crosstabs.of(sample), position) < MIN_ORDERED_SHARE
+    ):
         return None
-    return Ratings.fit(scales, position[sample.written_out()], sample.weights, removes_style)
+    return Ratings.fit(scales, answers, sample.weights, removes_style)
 
 
 def _ordered_share(crosstabs: Crosstabs, position: np.ndarray) -> float:
@@ -71,6 +83,8 @@ def _ordered_share(crosstabs: Crosstabs, position: np.ndarray) -> float:
     linear, habit = (correlations(x, crosstabs.weights)[pairs] for x in (answers, np.abs(answers)))
     information = -rows[pairs] * np.log1p(-np.minimum(linear**2, 0.99)) / 2 - 0.5
     information += rows[pairs] * habit.mean() ** 2 / 2
+    if information.sum() < CHANCE_ERRORS * np.sqrt(len(information) / 2):
+        return 0.0  # the ratings may be independent, and the share would be one of noise in noise
     return float(information.sum() / max(crosstabs.beyond_chance[pairs].sum(), 1))
 
 

@@ -54,6 +54,9 @@ def _fit(state: State) -> Fit:
     fit.standardiser = fit.posterior.standardiser
     if "scores_" in state:
         fit.scores_ = pd.Series(state["scores_"], name="score").rename_axis("k")
+        # Earlier fits added a small, distinct cluster without a score for it.
+        if vars(fit).pop("is_k_chosen", False) and fit.n_clusters_ > fit.scores_.idxmin():
+            vars(fit).setdefault("structure_", "groups")
     if state.get("stored_fits"):
         table, held, memberships = state["stored_fits"]
         fit.stored_fits = _table(table), held, memberships

@@ -12,7 +12,7 @@ from scipy.special import xlogy
 from habos_core.methods.encoding.items import to_items
 from habos_core.methods.plus.constants import BINS, BLUR, MAX_DIP_SHARE, MIN_DIP_ERRORS
 from habos_core.methods.plus.em import log_evidence, m_step, run_em
-from habos_core.methods.plus.search import Search, null_gain
+from habos_core.methods.plus.search import Search, chance_gain
 from habos_core.methods.plus.table import EncodedTable, Numbers
 
 
@@ -24,12 +24,9 @@ class Cluster(NamedTuple):
         return np.asarray(np.average(values[self.rows], axis=0, weights=self.counts))
 
 
-def has_groups(search: Search, k: int) -> bool:
-    """Whether gaps part some clusters from all the others, at k or below.
-
-    At one k alone, a diffuse cluster can bridge every gap.
-    """
-    return any(_falls_apart(search, each, _has_gap) for each in range(2, k + 1))
+def has_gaps(search: Search, k: int) -> bool:
+    """Whether gaps part some of the k clusters from all the others."""
+    return _falls_apart(search, k, _has_gap)
 
 
 def has_structure(search: Search, k: int) -> bool:
@@ -42,10 +39,11 @@ def has_structure(search: Search, k: int) -> bool:
         return True
     binned = _binned(table)
     whole = np.ones((len(table), 1))
-    hurdle = log_evidence(binned, whole, m_step(binned, whole)) + null_gain(binned)
+    of_one_cluster = log_evidence(binned, whole, m_step(binned, whole))
     for memberships in (search.fit_at(k).memberships.copy(), search.tree_cut(2)):
         mixture = run_em(binned, memberships)
-        if log_evidence(binned, memberships, mixture) > hurdle:
+        gain = log_evidence(binned, memberships, mixture) - of_one_cluster
+        if gain > chance_gain(binned, memberships.shape[1]):
             return True
     return _falls_apart(search, k, _has_gap_in_one_column)
 

@@ -94,6 +94,11 @@ def headline(summary: Summary) -> str:
     if k == 1:
         gradient = " The rows lie along a gradient." * (summary["structure"] == "continuum")
         return f"There are no clusters: {method} found no distinct groups in {table}.{gradient}"
+    if summary["structure"] == "undecided":
+        return (
+            f"{method} found {k:,} clusters in {table}. Whether they are separate groups is an "
+            "open question: the table holds so many that gaps between them can go unseen."
+        )
     return f"{method} found {k:,} clusters in {table}."
 
 
