@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from habos_core.segment.model import Model, load_model
     from habos_core.tables.schema.table import read_table
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "CABOSFVC",
     "HABOS",

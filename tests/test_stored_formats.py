@@ -169,6 +169,23 @@ def test_estimators_that_were_pickled_as_plain_state():
     assert (plus.predict(pd.read_parquet(WHOLE / "typed.parquet")) == plus.labels_).all()
 
 
+def test_checksums_of_version_1_tell_an_edited_file_from_ours(habos):
+    for folder in ("ours", "edited"):
+        shutil.copytree(ROOT / "tests/stored/checksums-1", folder)
+    habos("name", "ours", "0=Keen")
+    assert not Path("ours/kept").exists()
+    Path("edited/labels.csv").write_text("row,cluster\n")
+    assert "'labels.csv' would be replaced" in habos("name", "edited", "0=Keen", status=2).stderr
+
+
+def test_a_small_cluster_that_version_3_added_without_a_score_still_means_groups():
+    state = pickle.loads((RELEASED / "habos_plus.pickle").read_bytes()).__getstate__()
+    state["_fit"].pop("structure_", None)
+    state["_fit"] |= {"is_k_chosen": True, "scores_": {1: 0.0, 2: 0.1, 3: 0.2}}
+    (model := habos_plus.HABOSPlus()).__setstate__(state)
+    assert (model.n_clusters_, model.structure_) == (3, "groups")
+
+
 @pytest.fixture
 def released_study(folder):
     return shutil.copytree(RELEASED / "study", folder, dirs_exist_ok=True) / "results/old"

@@ -124,7 +124,9 @@ def read_and_cluster(
         and (best := int(estimator.scores_.idxmin())) != settings.k
     ):
         doubts += [OnlyAsAsked()] * (best == 1)
-        notices += [BetterK(best)] * (best > 1)
+        # Where the highest k that was scored is the best, one above it may be better still.
+        if best > 1 and not best == estimator.scores_.index[-1] < settings.k:
+            notices.append(BetterK(best))
     if no_rows := rows_left_out(prepared, settings.workbook_rows):
         notices.append(no_rows)
     if len(found.profiles) > MAX_PROFILE_LINES_IN_WORKBOOK:

@@ -79,6 +79,12 @@ def test_an_open_question_is_called_so():
     assert "open question" in repr(result) and "gradient" not in repr(result)
 
 
+def test_a_given_k_above_all_scored_ones_is_not_said_to_be_worse():
+    table = planted(rows=600, k=12, noise=0.1)[0].map("v{}".format)
+    assert "best score" not in repr(cluster_table(table, k=12, max_clusters=4))
+    assert "The best score is that of k = 4." in repr(cluster_table(table, k=3, max_clusters=4))
+
+
 def symptom_scale(rows, items, loading, threshold):
     """Ratings from 0 to 3 of one trait, on which most people answer 0."""
     rng = np.random.default_rng(rows + items)
