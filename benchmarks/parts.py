@@ -93,7 +93,8 @@ def mixed_draws() -> Lines:
 def mixed_stepmix() -> Lines:
     """The same against StepMix with three starts: up to three k past its best BIC, and all k."""
     ours = measure("habos_plus", tables.mixed, 50_000, 1)
-    sweep = partial(measure, "stepmix", tables.mixed, 50_000, 1, n_init=3)
+    # A loose tolerance favours it in time, and is enough to find these groups.
+    sweep = partial(measure, "stepmix", tables.mixed, 50_000, 1, n_init=3, abs_tol=1e-4)
     for line in (ours, sweep(patience=3), sweep()):
         yield line | {
             "times_ours": line["seconds"] / ours["seconds"],
