@@ -6,8 +6,6 @@ too small where a cluster happens to lack a rare value. So each is also worked o
 weights were spread alike over the values in every cluster, and the larger of the two counts.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -47,14 +45,15 @@ def rao_scott_of_scores(
     )
 
 
-def standard_error(scatter: Iterable[pd.Series], shares: Iterable[pd.Series]) -> pd.Series:
+def standard_error(
+    in_cluster: pd.Series, in_all: pd.Series, share: pd.Series, share_of_squares: pd.Series
+) -> pd.Series:
     """Of a cluster's mean or share, as it scatters around that of all rows.
 
-    `scatter` sums (weight * (value - the overall mean))² over the cluster and over all rows, where
-    the weights sum to 1. `shares` are the cluster's of the weights and of their squares.
+    `in_cluster` and `in_all` sum (weight * (value - the overall mean))², where the weights sum
+    to 1. The cluster holds `share` of the weights, and `share_of_squares` of their squares.
     With equal weights this is about the standard deviation over the root of the cluster's rows.
     """
-    (in_cluster, in_all), (share, share_of_squares) = scatter, shares
     linearised, spread_alike = (
         own * (1 - share) + (in_all - own) * share**2 / (1 - share)
         for own in (in_cluster, in_all * share_of_squares)

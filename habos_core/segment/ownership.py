@@ -71,7 +71,9 @@ def is_unedited(path: Path) -> bool:
     if path.name == CHECKSUMS:
         return _is_our_checksums(path)
     hashes = stored_hashes(path.parent)
-    return path.name in hashes and hashes[path.name] in (None, sha256_of(path))
+    if path.name not in hashes:
+        return False
+    return hashes[path.name] is None or hashes[path.name] == sha256_of(path)
 
 
 def keep_copies(folder: Path, names: Iterable[str]) -> list[Notice]:

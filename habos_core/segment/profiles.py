@@ -62,26 +62,31 @@ def profiles(
 def _share_error(sums: pd.DataFrame, squares: pd.DataFrame) -> pd.Series:
     """`squares` holds the same sums as `sums`, but of the squared survey weights."""
     overall = sums["overall_share"]
-    scatter = (
-        (held * (1 - overall) ** 2 + (size - held) * overall**2) / sums["all_size"] ** 2
-        for held, size in (
-            (squares["count"], squares["size"]),
-            (squares["total"], squares["all_size"]),
-        )
+
+    def scatter(held: pd.Series, size: pd.Series) -> pd.Series:
+        return (held * (1 - overall) ** 2 + (size - held) * overall**2) / sums["all_size"] ** 2
+
+    return standard_error(
+        in_cluster=scatter(squares["count"], squares["size"]),
+        in_all=scatter(squares["total"], squares["all_size"]),
+        share=sums["size"] / sums["all_size"],
+        share_of_squares=squares["size"] / squares["all_size"],
     )
-    return standard_error(scatter, (x["size"] / x["all_size"] for x in (sums, squares)))
 
 
 def _mean_error(sums: pd.DataFrame, squares: pd.DataFrame) -> pd.Series:
     """In standard deviations of all rows."""
     centre, unit = sums["overall_mean"], sums["overall_sd"]
-    scatter = (
-        squares[known]
-        * ((squares[sd] / unit) ** 2 + ((squares[mean] - centre) / unit) ** 2)
-        / sums["all_known"] ** 2
-        for known, mean, sd in (("known", *MOMENTS[:2]), ("all_known", *MOMENTS[2:]))
+
+    def scatter(known: pd.Series, mean: pd.Series, sd: pd.Series) -> pd.Series:
+        return known * ((sd / unit) ** 2 + ((mean - centre) / unit) ** 2) / sums["all_known"] ** 2
+
+    return standard_error(
+        in_cluster=scatter(squares["known"], squares["mean"], squares["sd"]),
+        in_all=scatter(squares["all_known"], squares["overall_mean"], squares["overall_sd"]),
+        share=sums["known"] / sums["all_known"],
+        share_of_squares=squares["known"] / squares["all_known"],
     )
-    return standard_error(scatter, (x["known"] / x["all_known"] for x in (sums, squares)))
 
 
 def _marks(gap: pd.Series, least: float, error: pd.Series) -> pd.Series:

@@ -52,6 +52,12 @@ def standings(means: "pd.DataFrame", k: str | None = None) -> "pd.DataFrame":
     return means[means["k"] == k] if k else means
 
 
+def pair_test(tests: "pd.DataFrame", one: str, other: str) -> "pd.Series":
+    """The test of two variants, whichever of them it names first."""
+    names = [one, other]
+    return tests[tests["first"].isin(names) & tests["second"].isin(names)].iloc[0]
+
+
 def untuned(results: Results, k: str) -> "pd.DataFrame":
     """The standings on the data sets that HABOS+ was not tuned on, if it was tuned on any."""
     means = standings(results["tuning"], k)

@@ -88,10 +88,8 @@ class Fitter:
     def _choose_and_fit(
         self, X: Any, params: dict[str, Any], given: int | None, order: np.ndarray
     ) -> Fitted:
-        receivers, aliases = (
-            k_parameter.receivers(self._defaults, params),
-            k_parameter.aliases(params),
-        )
+        receivers = k_parameter.receivers(self._defaults, params)
+        aliases = k_parameter.aliases(params)
         params = {name: value for name, value in params.items() if name not in aliases}
         if given:
             return self._call(X, params | dict.fromkeys(receivers, given))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from habos_core.notices import counted
-from habos_core.study.results import LEVEL, Results, index_title, paper_rivals, standings
+from habos_core.study.results import LEVEL, Results, index_title, pair_test, paper_rivals, standings
 from habos_core.study.writeup.tables import number
 from habos_core.study.writeup.wording import listed, p_is
 
@@ -69,8 +69,7 @@ def _stability(results: Results, ours: pd.DataFrame, rival: pd.Series) -> str:
 
 def _judged(tests: pd.DataFrame, habos: pd.Series, rival: pd.Series, worse: str) -> tuple[str, str]:
     """The verdict of their test, and HABOS's record. One question needs no correction."""
-    tests, names = tests[tests["k"] == habos["k"]], [habos.name, rival.name]
-    test = tests[tests["first"].isin(names) & tests["second"].isin(names)].iloc[0]
+    test = pair_test(tests[tests["k"] == habos["k"]], habos.name, rival.name)
     is_first, p = test["first"] == habos.name, test["p_uncorrected"]
     wins, losses = test[["wins", "losses"] if is_first else ["losses", "wins"]]
     datasets = counted(int(wins + test["ties"] + losses), "data set")

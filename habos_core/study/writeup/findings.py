@@ -5,7 +5,15 @@ from collections.abc import Iterator
 import pandas as pd
 
 from habos_core.notices import counted
-from habos_core.study.results import LEVEL, Results, entrants, index_title, standings, untuned
+from habos_core.study.results import (
+    LEVEL,
+    Results,
+    entrants,
+    index_title,
+    pair_test,
+    standings,
+    untuned,
+)
 from habos_core.study.stats.estimated_k import estimates, recovery
 from habos_core.study.stats.sweeps import along
 from habos_core.study.writeup.tables import number, seconds
@@ -51,12 +59,12 @@ def significance(results: Results, k: str, floats: str = "") -> Iterator[str]:
 
 
 def _lead(pairs: pd.DataFrame, leader: pd.Series, second: pd.Series) -> str:
-    names = [leader["variant"], second["variant"]]
-    test = pairs[pairs["first"].isin(names) & pairs["second"].isin(names)].iloc[0]
+    test = pair_test(pairs, leader["variant"], second["variant"])
+    is_first = test["first"] == leader["variant"]
     first, other = f"The leader, {leader['short_title']},", f"the second, {second['short_title']}"
     if test["too_few"]:
         return f"{first} cannot be shown to be significantly ahead of {other}, on so few data sets."
-    is_ahead = test["p_value"] < LEVEL and test["first_leads"] == (test["first"] == names[0])
+    is_ahead = test["p_value"] < LEVEL and test["first_leads"] == is_first
     verdict = "is" if is_ahead else "is not"
     if test["p_value"] < LEVEL and not is_ahead:
         other += "; the test favours the second"
