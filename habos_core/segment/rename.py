@@ -18,6 +18,7 @@ from habos_core.segment.report.workbook import read_tables
 from habos_core.tables.files import writing
 
 ROWS_PER_BLOCK = 200_000
+PROFILE_TEXTS = ("column", "value", "question", "cluster_name")
 DAMAGE = (ValueError, LookupError, TypeError, TemplateError, CalamineError, zipfile.BadZipFile)
 
 
@@ -61,6 +62,8 @@ def _read_page(path: Path) -> dict[str, Any]:
 
 
 def _blocks(path: Path) -> Iterator[pd.DataFrame]:
-    """As text, so that no cell changes."""
-    with pd.read_csv(path, dtype=str, keep_default_na=False, chunksize=ROWS_PER_BLOCK) as blocks:
+    """No cell may change, so all are read as text but the profiles' own numbers."""
+    types = dict.fromkeys(PROFILE_TEXTS, str) if path.name == "profiles.csv" else str
+    as_written = {"dtype": types, "keep_default_na": False, "na_values": [""]}
+    with pd.read_csv(path, chunksize=ROWS_PER_BLOCK, **as_written) as blocks:
         yield from blocks

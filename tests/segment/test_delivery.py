@@ -103,13 +103,14 @@ def test_every_probability_is_written_and_identifiers_join_back(habos, survey, c
 def test_csv_holds_the_cells_and_no_formula(tmp_path):
     texts = [*ODD, " =1", "-1.5e3", "-", "绿茶", None]
     table = pd.DataFrame({"=text": texts, "n": range(12), "x": [1.0, np.nan, 1e-9] * 4})
+    table["whole"] = 2.0
     write_csv(tmp_path / "t.csv", [table[:5], table[:0], table[5:]])
     with (tmp_path / "t.csv").open(encoding="utf-8", newline="") as stream:
         header, *rows = csv.reader(stream)
     disarmed = {*ODD[:3], " =1"}
-    assert header == ["'=text", "n", "x"] and rows[0][1:] == ["0", "1.0"]
+    assert header == ["'=text", "n", "x", "whole"] and rows[0][1:] == ["0", "1", "2.0"]
     assert [row[0] for row in rows] == ["'" * (t in disarmed) + (t or "") for t in texts]
-    pd.testing.assert_series_equal(pd.read_csv(tmp_path / "t.csv").x, table.x)
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "t.csv").iloc[:, 1:], table.iloc[:, 1:])
 
 
 def test_the_workbook_holds_the_rows_and_text_stays_text(survey, clustered):

@@ -137,10 +137,31 @@ def test_a_guessed_encoding_is_told_and_can_be_overridden(monkeypatch):
     table = read(text(chinese).encode("gb18030"))
     assert cells(table) == cells(chinese) and "gb18030" in said(table)
     assert cells(read(text().encode("mac_roman"), encoding="mac_roman")) == cells(SURVEY)
-    monkeypatch.setattr(stored, "SAMPLE_BYTES", 512)
+    monkeypatch.setattr(stored, "BLOCK_BYTES", 512)
     assert cells(read(text().encode("utf-16"))) == cells(SURVEY)
     late = text(SURVEY[:0]) + "tea,1,oslo,1\n" * 200 + text(header=False)
     assert cells(read(late.encode("cp1252"))[200:]) == cells(SURVEY)
+
+
+@pytest.mark.parametrize(
+    "encoding, words",
+    [
+        ("cp1252", ["Don’t know", "Yes"]),
+        ("cp1252", ["à peu près", "non"]),
+        ("cp1252", ["x" * 300_000 + " Müller", "Köln"]),
+        ("cp1250", ["Łódź", "Kraków"]),
+        ("cp1251", ["да", "нет"]),
+        ("cp932", ["はい", "いいえ"]),
+        ("cp949", ["남자", "여자"]),
+        ("gb18030", ["男", "女"]),
+        ("big5", ["臺北市", "高雄市"]),
+        ("utf-16-le", ["tea", "café"]),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_few_words_that_repeat_show_their_encoding(encoding, words):
+    lines = [f"{row},{word}\n" for row, word in enumerate(words * 9)]
+    assert read("".join(["row,word\n", *lines]).encode(encoding))["word"].tolist() == words * 9
 
 
 @pytest.mark.parametrize("values", [["A", "É", "1"], ["да", "нет"], ["≤5", "≥6"], ["€", "£", "¥"]])

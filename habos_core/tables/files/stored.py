@@ -4,19 +4,19 @@ import bz2
 import gzip
 import io
 import lzma
-import math
 import re
 import zipfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO, Any, Self
 
 from habos_core.errors import InputError
 from habos_core.notices import Notice, listed
 from habos_core.tables.files.notices import decided
-from habos_core.tables.files.options import check_unpacked
+from habos_core.tables.files.options import MAX_ROW_CHARACTERS, check_unpacked
 from habos_core.tables.files.source import parsing
 
 PACKINGS: dict[bytes, Callable[[Any], Any]] = {
@@ -24,10 +24,13 @@ PACKINGS: dict[bytes, Callable[[Any], Any]] = {
     rb"BZh\d1AY": bz2.open,
     rb"\xfd7zXZ": lzma.open,
 }
-# With no such list, ordinary cp1252 is misread.
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
-MAX_CHAOS = 0.2  # the library's own default
-SAMPLE_BYTES = 1 << 20
+# Among all the encodings that chardet knows, a little cp1252 is taken for Mac Roman.
+ENCODINGS = [
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp949", "gb18030", "big5"),
+    *(f"cp{page}" for page in range(1250, 1257)),
+]
+BLOCK_BYTES, SAMPLE_BYTES = 1 << 20, 200_000  # chardet reads no more than the latter
+LONG_ASCII_RUN = re.compile(rb"([\x01-\x7f]{100})[\x01-\x7f]+")
 NOT_TEXT = "it is neither text nor in a format that habos reads. See --format and --encoding"
 
 
@@ -55,7 +58,7 @@ class Stored:
         for mark, unpacked in PACKINGS.items():
             if re.match(mark, start):
                 file, size = unpacked(file), 0
-                while block := file.read(16 * SAMPLE_BYTES):  # measured, and not kept
+                while block := file.read(16 * BLOCK_BYTES):  # measured, and not kept
                     check_unpacked(size := size + len(block), packed_size)
                 file.seek(0)
         check_unpacked(size, packed_size)
@@ -73,22 +76,28 @@ class Stored:
         return text
 
     def _likely_encoding(self, notes: list[Notice]) -> str:
-        import charset_normalizer
+        import chardet
 
-        # Only bytes past ASCII tell encodings apart, and the first may come late.
-        while (sample := self.stream.read(SAMPLE_BYTES)) and sample.isascii():
-            pass
-        if rest := self.stream.readline(SAMPLE_BYTES):  # whole characters, also in UTF-16
-            sample += rest + b"\0" * (len(rest) % 2)
-        # Short codes and symbols look like a mess to the library, which would pass over UTF-8.
-        readings = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=math.inf)
-        guess = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
-        if guess is None or (guess.encoding != "utf_8" and guess.chaos > MAX_CHAOS):
-            unclear = "its text encoding is unclear. Name it with --encoding, such as cp1252"
-            raise InputError(NOT_TEXT if b"\0" in sample[:-1] else unclear)
-        if not guess.encoding.startswith("utf"):
-            notes.append(decided("encoding", guess.encoding))
-        return guess.encoding
+        found = chardet.detect(self._sample(), include_encodings=ENCODINGS, compat_names=False)
+        if not (encoding := found["encoding"]):
+            raise InputError(NOT_TEXT)
+        if not encoding.startswith("utf"):
+            notes.append(decided("encoding", encoding))
+        return encoding
+
+    def _sample(self) -> bytes:
+        """The cells that are not ASCII, which alone tell encodings apart and may come late.
+
+        Each is taken once, as a few words that repeat look to chardet like no language.
+        """
+        lines = b""
+        while len(lines) < SAMPLE_BYTES and (block := self.stream.read(BLOCK_BYTES)):
+            if b"\0" in block:  # UTF-16 cannot be split at single bytes
+                return block
+            if not (block := block + self.stream.readline(MAX_ROW_CHARACTERS)).isascii():
+                lines += b"".join(filterfalse(bytes.isascii, block.splitlines(keepends=True)))
+        cells = filterfalse(bytes.isascii, re.split(rb"[,;\t\r\n]", lines))
+        return LONG_ASCII_RUN.sub(rb"\1", b"\n".join(dict.fromkeys(cells)))
 
 
 def checked_encoding(name: str) -> str:
