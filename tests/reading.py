@@ -13,6 +13,9 @@ from habos_core.tables.schema.options import TableOptions
 from habos_core.tables.schema.prepare import prepare
 from habos_core.tables.schema.schema import Schema
 
+CASES = Path(__file__).parent / "tables/cases"  # every value in them is made up
+CASE_FILES = sorted(path for name in ("columns", "exports") for path in CASES.glob(f"{name}/*.*"))
+
 
 def saved(content, name="in.csv"):
     """Writes into the current folder, so a test needs the `folder` fixture."""

@@ -21,7 +21,7 @@ from habos_core.study.jobs import label_store, records
 from habos_core.tables.files.writing import sha256_of
 
 VERSION_1, VERSION_2 = ROOT / "tests/stored/v1", ROOT / "tests/stored/v2"
-VERSION_3 = ROOT / "tests/stored/v3"
+VERSION_3, VERSION_4 = ROOT / "tests/stored/v3", ROOT / "tests/stored/v4"
 FITTED = VERSION_1 / "fitted"
 WHOLE = ROOT / "tests/stored/d64d20b"  # all that the commit of version 2 stored
 RELEASED = ROOT / "tests/stored/fa50d56"  # all that the commit of version 3 stored, with a study
@@ -246,3 +246,21 @@ def test_newer_labels_are_refused(tmp_path, monkeypatch):
         label_store.Labels.load(VERSION_1 / "labels.npz").save(tmp_path / "labels.npz")
     with pytest.raises(ValueError, match="newer habos"):
         label_store.Labels.load(tmp_path / "labels.npz")
+
+
+def test_a_model_of_version_3_reads_cells_as_it_did(habos):
+    """To it, (60.10) and a list in brackets mean what they meant, and dates have one format."""
+    stored = RELEASED / "spellings"
+    habos("predict", stored / "model.json", VERSION_4 / "rows.csv", "--out", "now.csv")
+    pd.testing.assert_frame_equal(pd.read_csv("now.csv"), pd.read_csv(stored / "predicted.csv"))
+
+
+def test_a_result_of_version_4_and_its_codebook_give_their_labels(habos):
+    shutil.copytree(VERSION_4, ".", dirs_exist_ok=True)
+    then = pd.read_csv("result/labels.csv")
+    habos("predict", "result/model.json", "rows.csv", "--out", "now.csv")
+    pd.testing.assert_frame_equal(pd.read_csv("now.csv"), then)
+    habos("cluster", "rows.csv", "--options", "result/summary.json", "--out", "again")
+    now, stored = (json.loads(Path(x, "summary.json").read_bytes()) for x in ("again", "result"))
+    assert now["column_kinds"] == stored["column_kinds"]
+    assert pd.read_csv("again/labels.csv")["cluster"].equals(then["cluster"])

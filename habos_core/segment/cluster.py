@@ -57,7 +57,7 @@ def cluster_table(source: Input, **options: Any) -> Clustering:
     source : path or DataFrame
     **options
         Those of `habos cluster`, spelt as under `settings` in summary.json: `k=3`,
-        `ignore=["age"]`, `weight="w"`, `method="habos"`, `sheet="Data"` and so on.
+        `ignore=["age"]`, `weight="w"`, `method="habos"`, `codebook="codebook.csv"` and so on.
         `options="file.yaml"` takes the rest from a file.
 
     Returns
@@ -86,6 +86,7 @@ def cluster_into_folder(
 ) -> Clustering:
     """Whatever is in the way is refused before any work. `tell` gets the notices."""
     settings, inputs = ClusterSettings.of(options), [file]
+    inputs += [Path(settings.codebook)] if settings.codebook else []
     # A run may be repeated in place from its own summary.json, which keeps the options.
     path = options.get("options")
     if path and not (Path(path).name == SUMMARY and is_of_a_result(Path(path))):
@@ -101,6 +102,8 @@ def read_and_cluster(
 ) -> tuple[Clustering, list[Notice]]:
     """The result, and the reasons to doubt it. `on_read` gets the decisions before the fit."""
     prepared = settings.prepare(source)
+    if settings.codebook:  # it may name these two, and the summary is read for them
+        settings = settings.model_copy(update={"label": prepared.label, "weight": prepared.weight})
     fit, weights = settings.fitter(prepared), settings.weights(prepared)
     unanswered = int((~settings.answered(prepared)).sum())
     decisions = settings.decisions(prepared, weights)
@@ -117,7 +120,8 @@ def read_and_cluster(
         estimator = fit(prepared.features, None if is_plain else weights.evidence)
         found = explain(estimator, prepared, weights, settings)
     warned = filter(None, map(notice_of, caught))
-    doubts, notices = list({str(each): each for each in warned}.values()), list[Notice]()
+    doubts = [*prepared.warnings, *{str(each): each for each in warned}.values()]
+    notices: list[Notice] = []
     if (
         settings.has_model
         and settings.k

@@ -45,7 +45,7 @@ def explain(
     stability, by_k = subsample_stability(estimator, sample, found.partitions, rivals, refit)
     levels = found.table.assign(stability=by_k.drop(1, errors="ignore")).reset_index(drop=True)
     progress.advance("Explaining the clusters", 0)
-    scales, weight = _scales(prepared), settings.weight_column(prepared)
+    scales, weight = scale_points(prepared), prepared.weight
     profile = profiles(prepared, labels, weights.values, weights.are_counts)
     shares = _shares(labels, weights.values, k)
     levels.loc[levels["chosen"], "smallest_share"] = min(shares)  # the sample may miss a tiny one
@@ -97,13 +97,3 @@ def _scores(estimator: Any, prepared: Prepared, weights: np.ndarray) -> pd.Serie
 def _shares(labels: np.ndarray, weights: np.ndarray, k: int) -> list[float]:
     sizes = np.bincount(labels + 1, None if weights.dtype == bool else weights, k + 1)[1:]
     return list((sizes / sizes.sum()).round(12).tolist())
-
-
-def _scales(prepared: Prepared) -> dict[str, list[tuple[float, str]]]:
-    frames = [each for each in (prepared.features, prepared.kept_out) if hasattr(each, "dtypes")]
-    return {
-        name: list(zip(scale_points(kind.categories).tolist(), kind.categories, strict=True))
-        for frame in frames
-        for name, kind in frame.dtypes.items()
-        if getattr(kind, "ordered", False)
-    }

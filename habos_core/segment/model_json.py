@@ -13,14 +13,14 @@ from habos_core.tables.files.writing import as_input_error, json_text, read_json
 from habos_core.tables.schema.schema import Schema
 from habos_core.validation import validated
 
-FORMAT, VERSION = "habos model", 3
+FORMAT, VERSION = "habos model", 4
 
 
 class ModelFile(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     format: str
-    version: Literal[2, 3]  # 3 only adds to what 2 may hold
+    version: Literal[2, 3, 4]  # each only adds to what the one before may hold
     written_by: str
     table: Schema = Field(alias="schema")  # pydantic has a method of that name
     posterior: StoredPosterior

@@ -23,11 +23,13 @@ def overview(prepared: Prepared, decisions: list[Notice]) -> list[str]:
         reason = f"({column.reason})" if column.reason else ""
         about = f"{_values(column, cells)} {reason}".lstrip()
         shown, previous = "as above" if about == previous and len(about) > LONG else about, about
+        if doubt := prepared.codebook[column.name].doubt:
+            shown += f"  check: {doubt.suspicion}"
         lines.append(pattern.format(column.name, column.kind, column.role, missing, shown).rstrip())
         lines += [f"    {column.question}"] if column.question else []
     lines += ["", *map(printed, decisions)]
     size = f"{counted(len(prepared.rows), 'row')} and {counted(len(prepared.names), 'column')}"
-    return [*lines, "", f"{size} would be clustered."]
+    return [*lines, "", f"{size} would be clustered.", *map(printed, prepared.warnings)]
 
 
 def _values(column: Column, cells: pd.Series | None) -> str:

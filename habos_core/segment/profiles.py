@@ -8,7 +8,9 @@ import pandas as pd
 from scipy import sparse
 
 from habos_core.methods.encoding.items import to_items
+from habos_core.methods.plus.ratings import whole_scales
 from habos_core.segment.design_variance import standard_error
+from habos_core.segment.report.traits import Scales
 from habos_core.segment.report.view import MEASURED
 from habos_core.segment.sample import Sample
 from habos_core.tables.schema.prepare import Prepared
@@ -94,10 +96,19 @@ def _marks(gap: pd.Series, least: float, error: pd.Series) -> pd.Series:
     return np.sign(gap).where(is_marked).map({1: "higher", -1: "lower"}).astype("str")
 
 
-def scale_points(levels: pd.Index) -> np.ndarray:
-    """The levels themselves if they are numbers, and else 1, 2, 3 and so on."""
-    numbers = np.asarray(pd.to_numeric(levels, errors="coerce"), float)
-    return numbers if np.isfinite(numbers).all() else np.arange(1.0, len(levels) + 1)
+def scale_points(prepared: Prepared) -> Scales:
+    """A level's point is its number, or else its place from 1 on the scale of its battery."""
+    frames = [each for each in (prepared.features, prepared.kept_out) if hasattr(each, "dtypes")]
+    kinds = {name: kind for frame in frames for name, kind in frame.dtypes.items()}
+    own = {name: [*kind.categories] for name, kind in kinds.items() if getattr(kind, "ordered", 0)}
+    scales = {}
+    for name, whole in whole_scales(own).items():
+        points = np.asarray(pd.to_numeric(own[name], errors="coerce"), float).tolist()
+        if not np.isfinite(points).all():
+            places = {level: float(place) for place, level in enumerate(whole, 1)}
+            points = [places[level] for level in own[name]]
+        scales[name] = list(zip(points, own[name], strict=True))
+    return scales
 
 
 class _Members:
@@ -133,12 +144,13 @@ class _Members:
             return
         values = sum(len(getattr(kind, "categories", "1")) for kind in table.dtypes)
         with_zeros, binned = self.k * values <= MAX_LINES_WITH_ZEROS, prepared.schema.bin_edges
+        scales = scale_points(prepared)
         for name, column in table.items():
             if column.dtype == "category":
                 codes, levels = column.array.codes, column.array.categories
                 lines = self._tally(codes, np.array([*levels, None], object), with_zeros)
                 is_scale = column.array.ordered and name not in binned
-                moments = self._scale_moments(lines, levels) if is_scale else None
+                moments = self._scale_moments(lines, scales[name]) if is_scale else None
             else:
                 numbers = column.to_numpy()
                 codes = -np.isnan(numbers).view(np.int8)
@@ -165,8 +177,8 @@ class _Members:
         lines = {"cluster": group - 1, "code": code, "value": values[code], "count": count}
         return {key: each[total > 0] for key, each in (lines | {"total": total}).items()}
 
-    def _scale_moments(self, lines: Lines, levels: pd.Index) -> Lines:
-        points = np.append(scale_points(levels), np.nan)[lines["code"]]
+    def _scale_moments(self, lines: Lines, scale: list[tuple[float, str]]) -> Lines:
+        points = np.array([*(point for point, _ in scale), np.nan])[lines["code"]]
         return _moments(lines["cluster"] + 1, points, lines["count"] * ~np.isnan(points), self.k)
 
     def _sparse(self, table: sparse.csr_array, names: list[str]) -> Lines:

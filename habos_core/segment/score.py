@@ -67,7 +67,7 @@ def score_labels(
     scores |= agreement(prepared.classes, labels)
     scored = Scored(len(rows), k, len(labels) - len(rows), paired_by, has_too_many)
     defined = {name: value for name, value in scores.items() if not math.isnan(value)}
-    return defined, [*prepared.notes, scored]
+    return defined, [*prepared.notes, *prepared.warnings, scored]
 
 
 def _read_labels(path: Path, prepared: Prepared) -> tuple[np.ndarray, tuple[str, ...]]:

@@ -20,14 +20,13 @@ from habos_core.segment.weights import Weights, is_frequency_table
 from habos_core.tables.files.read import Input
 from habos_core.tables.files.text import fold
 from habos_core.tables.files.writing import as_input_error
-from habos_core.tables.schema.names import find_column
 from habos_core.tables.schema.options import TableOptions
 from habos_core.tables.schema.prepare import Prepared, prepare
 from habos_core.validation import validated
 
 Fitter = partial[Any]  # of a table and its weights
 
-SUMMARY_VERSION = 2
+SUMMARY_VERSION = 3
 # The estimators' arguments that are spelt otherwise here.
 SPELT_OTHERWISE = {
     "n_clusters": "k",
@@ -40,7 +39,7 @@ class ClusterSettings(ClusterOptions, TableOptions):
     @classmethod
     def of(cls, given: dict[str, Any]) -> Self:
         """What is given wins over the file that `options` names."""
-        given = dict(given)
+        given = {cls.name_of(key): value for key, value in given.items()}
         stored = _read_options(Path(path)) if (path := given.pop("options", None)) else {}
         for name, option in SPELT_OTHERWISE.items():
             if name in stored | given:
@@ -97,12 +96,9 @@ class ClusterSettings(ClusterOptions, TableOptions):
         unanswered = int((~self.answered(prepared)).sum())
         return decisions + [RowsWithoutAnswers(unanswered)] * bool(unanswered)
 
-    def weight_column(self, prepared: Prepared) -> str | None:
-        return find_column(self.weight, prepared.source.columns, "weight")
-
     def kept_out(self, prepared: Prepared) -> pd.DataFrame:
         """The columns that describe the rows, which the weights do not."""
-        return prepared.kept_out.drop(columns=[self.weight_column(prepared)], errors="ignore")
+        return prepared.kept_out.drop(columns=[prepared.weight], errors="ignore")
 
 
 def _read_options(path: Path) -> dict[str, Any]:
@@ -122,13 +118,9 @@ def _read_options(path: Path) -> dict[str, Any]:
         version, stored = stored.get("version"), stored["settings"]
         if version == 1 and not stored.get("scale_weights"):
             stored.pop("scale_weights", None)  # false was the default then, and nobody's choice
-    return {_option(key): v for key, v in stored.items() if v not in ("", "~", "null")}
-
-
-def _option(key: str) -> str:
-    """A key may be spelt as its flag is: `skip-line` for `skip_lines`."""
-    name = key.lstrip("-").replace("-", "_")
-    return f"{name}s" if f"{name}s" in ClusterSettings.model_fields else name
+    return {
+        ClusterSettings.name_of(key): v for key, v in stored.items() if v not in ("", "~", "null")
+    }
 
 
 def _absent(values: list[str], features: Table) -> str | list[str]:

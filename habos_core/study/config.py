@@ -55,7 +55,7 @@ class StudyDataset(Dataset):
 
     @property
     def is_ranked(self) -> bool:
-        return bool(self.entry or self.planted or self.label) and not self.is_control
+        return bool(self.entry or self.planted or self.has_label) and not self.is_control
 
     def table_settings(self) -> dict[str, Any]:
         """All that decides its table."""

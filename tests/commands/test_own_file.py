@@ -90,7 +90,8 @@ def test_no_clusters_is_said_plainly(habos):
 )
 @pytest.mark.filterwarnings("ignore:The best k")
 def test_flags_reach_the_estimator(habos, flags, model):
-    habos("cluster", bundled_file("zoo"), "--out", "out", "--label", "class", *flags)
+    columns = ("--label", "class", "--categorical", "legs")
+    habos("cluster", bundled_file("zoo"), "--out", "out", *columns, *flags)
     assert (pd.read_csv("out/labels.csv")["cluster"] == model.fit_predict(bundled("zoo")[0])).all()
 
 
@@ -140,7 +141,7 @@ def test_a_bad_model_is_refused_with_its_cause_and_damages_nothing(habos, survey
     text, before = Path("out/model.json").read_text("utf-8"), contents("out")
     for pattern, damage, cause in [
         ("(?<=.{200}).*", "", "cut short"),
-        ('"version": 3', '"version": 4', "newer habos"),
+        ('"version": 4', '"version": 5', "newer habos"),
         (r'"bias": \[', '"bias": [0, ', "number of clusters"),
         (r"\[-\d\.\d+", "[1e308", "less than or equal"),
         ('"name": "c2"', '"name": "c3"', "'c3' twice"),

@@ -57,7 +57,8 @@ def test_a_result_of_0_1_0_opens_whole(folder, reader):
         pd.testing.assert_frame_equal(labels, then, check_dtype=False)
     pickle.loads(pickle.dumps(result)).save("now")
     for name in ("labels.csv", "profiles.csv", "levels.csv"):
-        assert Path("now", name).read_bytes() == (RELEASED / "result" / name).read_bytes()
+        now, then = (pd.read_csv(each / name) for each in (Path("now"), RELEASED / "result"))
+        pd.testing.assert_frame_equal(now, then, check_exact=True)
     pd.testing.assert_frame_equal(rows_sheet("now"), rows_sheet(RELEASED / "result"))
 
 

@@ -191,3 +191,14 @@ def test_the_default_study_reads_a_bundled_table_with_no_config(tmp_path):
     described = read_json(tmp_path / about)
     assert (described["rows"], described["columns"], described["true_k"]) == (101, 16, 7)
     assert described["sha256"] == sha256_of(bundled_file("zoo"))
+
+
+def test_an_edit_of_a_data_set_s_codebook_reaches_its_table(folder):
+    prepare(folder)
+    datasets = [{"name": "t", "path": "t.csv", "codebook": "codebook.csv"}]
+    write_config(folder, **CONFIG | {"datasets": datasets, "methods": [OWN]})
+    for role, columns in [("cluster", 2), ("drop", 1)]:
+        (folder / "codebook.csv").write_text(f"column,role\nb,{role}\nc,label\n")
+        run(HABOS, "run", *TABLES_ONLY)
+        about = read_json(folder / "results/s/data/t/about.json")
+        assert (about["columns"], about["true_k"]) == (columns, 2)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyreadstat
 import pytest
 from pyarrow import parquet
-from reading import answers, applied, cells, prepared, read, said, saved
+from reading import CASES, answers, applied, cells, prepared, read, said, saved
 from samples import groups
 
 from habos_core import HABOSPlus, InputError, read_table
@@ -260,3 +260,43 @@ def test_parquet_has_an_order_only_where_it_stores_one():
     frame.to_parquet("in.parquet", use_dictionary=False)
     fit = prepare("in.parquet", TableOptions())
     assert fit.kinds["size"] == "nominal" and "does not store the order" in said(fit)
+
+
+@pytest.mark.parametrize(
+    "name, options", [("survey.rds", {}), ("one.rda", {}), ("two.rda", {"sheet": "Survey"})]
+)
+def test_r_files_keep_their_factors_dates_and_labels(name, options):
+    fit = prepare(CASES / "r" / name, TableOptions(include="joined", **options))
+    assert cells(fit.features.drop(columns="joined")[:4]) == [
+        ["tall", "Malmö", "0", 151.5, "True", "tea", "Disagree"],
+        ["venti", "Lund", "1", 152.5, "False", "café", "Neutral"],
+        ["", "NA", "2", 153.5, "", "", "Agree"],
+        ["tall", "Malmö", "", 154.5, "True", "tea", ""],
+    ]
+    assert fit.features["cup"].dtype == pd.CategoricalDtype(["tall", "grande", "venti"], True)
+    assert fit.kinds["town"] == "nominal" and fit.features["joined"].between(2030, 2030.1).all()
+    assert fit.identifiers.iloc[0].to_dict() == {"row_name": "p01", "seen": "2030-01-01 09:00:00"}
+    assert fit.schema.questions == {"height": "Height in cm", "view": "Your view?"}
+
+
+def test_an_r_file_of_several_tables_names_them():
+    for sheet, cause in [(None, "several tables"), ("note", "no table 'note', only")]:
+        with pytest.raises(
+            InputError, match=f"{cause}: 'survey', 'towns'. Choose one with --sheet"
+        ):
+            prepare(CASES / "r/two.rda", TableOptions(sheet=sheet))
+
+
+@pytest.mark.parametrize("version", [5, 8])
+def test_a_sas_transport_file_reads_as_its_table(version):
+    table = answers(q1=[0.0, 1.0, 2.0, np.nan], age=np.arange(20.0, 50)).infer_objects()
+    labels = {"q1": "How often do you weed?"}
+    pyreadstat.write_xport(table, "in.xpt", column_labels=labels, file_format_version=version)
+    fit = prepare("in.xpt", TableOptions())
+    assert fit.features.equals(prepared(table).features) and fit.schema.questions == labels
+
+
+@pytest.mark.parametrize("name", ["in.rds", "in.rda", "in.xpt", "in.sas7bdat"])
+def test_a_damaged_r_or_sas_file_is_refused(name):
+    with pytest.raises(InputError, match=r"not a valid (R|SAS) file"):
+        prepared("a,b\n1,2\n", name)

@@ -63,3 +63,22 @@ def test_a_partition_keeps_its_first_row_whatever_it_holds():
     fit = prepare(PEOPLE, TableOptions())
     partition = pd.read_csv(saved(below_header(PEOPLE, "a,b,c,d,e,f")))
     assert len(applied(fit, partition)[0].rows) == 61
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        {"years": range(20, 60)},
+        {"kind": ["black", "green"], "cup": ["mug", "glass", "bowl"]},
+    ],
+)
+def test_a_header_whose_names_come_back_as_values(others):
+    pairs = {"urban": "rural", "male": "other", "smoker": "never", "day": "night", "hot": "cold"}
+    table = answers(**{name: [name, other] for name, other in pairs.items()}, **others).iloc[:, 3:]
+    assert list(found := read(table)) == list(table) and len(found) == 60
+    assert len(read(table.to_csv(index=False, header=False))) == 60
+
+
+def test_a_header_of_nothing_but_values_that_are_also_negated():
+    table = answers(**{name: [name, f"not {name}"] for name in ("home", "work", "pub", "cafe")})
+    assert list(read(table.iloc[:, 3:])) == ["home", "work", "pub", "cafe"]

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from reading import answers, cells, read, said
+from reading import answers, cells, prepared, read, said
 
 from habos_core import InputError, read_table
 from habos_core.tables.files import options, records, stored
@@ -258,3 +258,14 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(options, "MAX_CELLS", 200)
     with pytest.raises(InputError, match="more than 200 cells"):
         read(text())
+
+
+@pytest.mark.parametrize("piece", ["1", "9", "1 ", "1,", "a ", "a, ", "(1", "a@", " "])
+@pytest.mark.parametrize("row", [0, 5])
+def test_no_long_cell_makes_a_pattern_backtrack(piece, row):
+    """One that did would take hours."""
+    lines = [["n", "view", "crops"], *[[1, "Agree", "a, b"], [2, "Neutral", "b"]] * 30]
+    lines += [[3, "Disagree", "b, c"]] * 5
+    lines[row] = [f"{cell}{piece * (300_000 // len(piece))}x!" for cell in lines[row]]
+    content = pd.DataFrame(lines).to_csv(index=False, header=False)
+    assert prepared(content).features.shape[0] == 65

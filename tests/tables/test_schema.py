@@ -1,5 +1,7 @@
 """What each column is taken for, and that new rows are read in the same way."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +10,6 @@ from reading import answers, applied, cells, prepared, said, saved
 from habos_core import InputError
 from habos_core.tables.files import cells as cells_module
 from habos_core.tables.files.options import Reading
-from habos_core.tables.schema.answer_order import order_from_answers
 from habos_core.tables.schema.bins import cut_into_bins, quantile_edges
 from habos_core.tables.schema.names import find_columns
 from habos_core.tables.schema.options import TableOptions
@@ -38,11 +39,16 @@ KINDS = {
     "joined": ([f"2030-01-{day:02}" for day in range(1, 29)], "date"),
     "born": ([f"{day} Mar 1990" for day in range(1, 29)], "date"),
     "wave": (["2030-01-01", "2031-01-01"], "category"),
-    "region": ([1, 2, 3, 4, 5], "category"),
+    "region": ([1, 2, 3, 4, 5], "ordinal"),
     "habit": (["Yes, often", "Yes, at times", "No, never", "No"], "category"),
     "town": (["Salem, OR", "Portland, OR", "Portland, ME"], "category"),
     "crops": (["kale;figs", "figs;kale", "figs", "okra;kale;"], "multi"),
     "codes": (["1,2,3", "2", "2,3", "3", "1,3"], "multi"),
+    "hobbies": (["['chess', 'piano']", "['piano']", "[]", '["rowing", "chess"]'], "multi"),
+    "interval": (["(0, 10]", "(10, 20]", "(20, 30]"], "ordinal"),
+    "visits": (range(15), "measurement"),
+    "mass": ([f"{n / 7:.2f}kg" for n in range(40)], "measurement"),
+    "locus": (["AA", "Aa", "aa"], "category"),
     "view": (AGREEMENT, "ordinal"),
     "status": (["single", "married"], "category"),
     "unused": ([None], "empty"),
@@ -170,19 +176,19 @@ def test_a_worded_scale_is_put_in_order_without_dont_know(points):
     assert "rating scales, whose order counts: 'view'. (--categorical, --ordinal)" in said(fit)
 
 
-def test_a_scale_s_columns_share_their_points():
+def test_a_scale_has_only_the_points_that_occur():
     fit = prepared(answers(a=AGREEMENT, b=AGREEMENT[3:], c=["yes", "maybe", "no"]))
-    assert fit.kinds["c"] == "ordinal" and fit.kinds["shed"] == "nominal"
-    assert fit.features["b"].cat.categories.tolist() == AGREEMENT
+    assert fit.kinds["c"] == fit.kinds["b"] == "ordinal" and fit.kinds["shed"] == "nominal"
+    assert fit.features["b"].cat.categories.tolist() == AGREEMENT[3:]
 
 
 @pytest.mark.parametrize("run", [range(1, 6), range(11), range(-2, 3), range(1, 11)])
 @pytest.mark.parametrize("extra", [[], [-9], [99], ["Not sure"]])
-def test_a_run_of_numbers_is_a_scale_if_several_columns_share_it(run, extra):
+def test_a_few_numbers_are_a_scale(run, extra):
     fit = prepared(answers(q1=[*run, *extra], q2=run, q3=run[1:], q4=run[:-1], age=range(20, 60)))
-    for name in ("q1", "q2", "q3", "q4"):
+    for name, points in {"q1": run, "q2": run, "q3": run[1:], "q4": run[:-1]}.items():
         assert fit.kinds[name] == "ordinal"
-        assert fit.features[name].cat.categories.tolist() == [*map(str, run)]
+        assert fit.features[name].cat.categories.tolist() == [*map(str, points)]
     assert fit.features["q1"].isna().any() == bool(extra) and fit.kinds["age"] == "measurement"
 
 
@@ -206,9 +212,8 @@ def test_an_order_can_be_told():
         (range(13_000, 90_000, 1300), [-1, 999_999]),
         (np.arange(0, 30, 0.5), [-99]),
         ([1, 2], [-9]),
-        ([1, 2], [7, 9]),
-        ([0, 1], [9]),
-        ([1, 2, 3, 4, 5], [-8, -1, 8, 9]),
+        ([1, 2, 3, 4, 5], [-8, -1]),
+        ([1, 2, 3, 5, 7], [-1, 99]),
         (range(11), [77, 88]),
     ],
 )
@@ -235,6 +240,9 @@ def test_codes_that_stand_apart_are_missing(values, codes):
         [-2, -1, 1, 2],
         [10, 99],
         [3, 4, 5, 6, 8],
+        [1, 2, 7, 9],
+        [0, 1, 9],
+        [0, 1, 2, 3, 4, 8, 8, 8],
         [9, 19, 29, 39, 99],
         [5, 10, 25, 60, 150, 400, 999],
     ],
@@ -250,13 +258,135 @@ def test_a_code_among_words_is_missing():
 
 
 def test_columns_bear_out_a_doubtful_code():
-    points = range(1, 8)
-    fit = prepared(answers(160, **{name: [*points, 9] for name in ("calm", "glad", "sure")}))
+    points = [*range(5)]
+    fit = prepared(answers(160, **{name: [*points, -1] for name in ("calm", "glad", "sure")}))
     assert fit.features["glad"].cat.categories.tolist() == [*map(str, points)]
-    fit = prepared(
-        answers(160, q1=range(1, 11), q2=range(1, 11), q3=range(1, 11), q4=[1, 2, 3] * 9 + [9])
-    )
-    assert fit.features["q4"].notna().all()
+    assert prepared(answers(160, calm=[*points, -1])).features["calm"].notna().all()
+
+
+AMOUNTS = np.arange(-19, 21) * 61.25
+
+
+@pytest.mark.parametrize(
+    "spelt",
+    [
+        lambda x: f"{x}kg",
+        lambda x: f"{x} Wh",
+        lambda x: f"{x} °C",
+        lambda x: f"{x} km/h",
+        lambda x: f"{x} m²",
+        lambda x: f"{x} sq. ft.",
+        lambda x: f"{x} mg/100ml",
+        lambda x: f'{x}"',
+        lambda x: f"USD {x:,.2f}",
+        lambda x: f"Rs. {x}",
+        lambda x: f"{x} years" if x != 61.25 else "61.25 Year",
+        lambda x: f"{x} kg" if x % 2 else f"{x}",
+        lambda x: f"{x:,.2f} lbs.",
+        lambda x: f"{x} EUR".replace(".", ","),
+        lambda x: f"({-x:,.2f})" if x < 0 else f"{x:,.2f} ",
+        lambda x: f"(${-x:,.2f})" if x < 0 else f"${x:,.2f}",
+        lambda x: f"$({-x:,.2f})" if x < 0 else f"${x:,.2f}",
+        lambda x: f"{-x}-" if x < 0 else f"{x}",
+        lambda x: (f"{-x}- €" if x < 0 else f"{x} €").replace(".", ","),
+        lambda x: f"({-x} kg)" if x < 0 else f"{x} kg",
+    ],
+)
+def test_a_number_may_have_a_unit_or_an_accountant_s_minus(spelt):
+    table = answers(80, x=AMOUNTS)
+    written = table.assign(x=table["x"].map(spelt))
+    for source in (saved(written), written):
+        fit = prepare(source, TableOptions())
+        assert fit.features["x"].tolist() == table["x"].tolist()
+        for new in (source, table):
+            assert applied(fit, new)[0].features.equals(fit.features)
+
+
+def test_numbers_in_two_units_are_never_mixed():
+    table = answers(120, x=[f"{n}{'g' if n > 20 else 'kg'}" for n in range(1, 1000, 17)][:20])
+    fit = prepared(table)
+    assert fit.kinds["x"] == "nominal" and "'x' may hold amounts in several" in str(*fit.warnings)
+    with pytest.raises(InputError, match="mixes the units 'g', 'kg'"):
+        prepared(table, measurement="x")
+
+
+@pytest.mark.parametrize(
+    "values, n_levels",
+    [
+        (["AA", "Aa", "aa", "aA"], 4),
+        (["B", "b"], 2),
+        (["x", "X"], 1),
+        (["No", "no", "NO"], 1),
+        (["M", "m", "F", "f"], 2),
+        (["Tea", "tea"], 1),
+    ],
+)
+def test_letter_case_counts_where_it_is_all_that_differs(values, n_levels):
+    fit = prepared(answers(x=values))
+    assert fit.features["x"].nunique() == n_levels
+    assert applied(fit, "in.csv")[0].features.equals(fit.features)
+
+
+@pytest.mark.parametrize(
+    "spelt",
+    [
+        repr,
+        lambda x: json.dumps(x, separators=(",", ":")),
+        lambda x: repr(tuple(x)),
+        lambda x: "{" + ",".join(f'"{each}"' if "," in each else each for each in x) + "}",
+        lambda x: "[" + ", ".join(f'"{each}"' if "," in each else each for each in x) + "]",
+    ],
+)
+def test_a_cell_may_hold_a_list_as_a_program_prints_it(spelt):
+    options = ["chess", "figs, dried", "king's cup"]
+    picks = np.random.default_rng(0).random((60, 3)) < 0.5
+    fit = prepared(answers().assign(x=[spelt(np.array(options)[row].tolist()) for row in picks]))
+    assert cells(fit.features.iloc[:, 3:]) == np.where(picks, "ticked", "not ticked").tolist()
+    assert fit.names[3:] == [f"x: {option}" for option in options]
+    assert applied(fit, "in.csv")[0].features.equals(fit.features)
+
+
+@pytest.mark.parametrize("codes", [[14, 15], [7, 7, 7], [10, 40, 77, 99]])
+def test_columns_of_one_code_or_a_blank_are_tick_boxes(codes):
+    table = answers(**{name: [code, None, None] for name, code in zip("wxyz", codes, strict=False)})
+    found = prepared(table).features.iloc[:, 3:]
+    assert (found == "ticked").equals(table.iloc[:, 3:].notna()) and found.notna().all(axis=None)
+
+
+MOMENTS = pd.date_range("1984-04-13 07:23", periods=60, freq="9973h")[:40].append(
+    pd.date_range("2031-01-01 00:05", periods=20, freq="7h")
+)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "%Y-%m-%d",
+        "%Y-%m-%dT%H:%M:%SZ",
+        "%Y/%m/%d %I:%M:%S %p GMT+1",
+        "%m/%d/%y %H:%M",
+        "%m/%d/%Y %I:%M:%S %p",
+        "%d/%m/%Y",
+        "%d.%m.%Y, %H:%M",
+        "%d.%m.%y",
+        "%d-%b-%y",
+        "%d%b%Y",
+        "%d %B %Y",
+        "%b %d, %Y",
+        "%A, %B %d, %Y %I:%M %p",
+        "%Y%m%d",
+    ],
+)
+@pytest.mark.parametrize("flag", ["include", "measurements"])
+def test_dates_come_back_as_years(form, flag):
+    table = answers().assign(when=MOMENTS.strftime(form))
+    assert prepared(table).schema.column_kinds["when"] == "date"
+    fit = prepared(table, **{flag: "when"})
+    moments = MOMENTS if "%M" in form else MOMENTS.normalize()
+    years = 2000 + (moments - pd.Timestamp("2000-01-01")) / pd.Timedelta(days=365.2425)
+    np.testing.assert_allclose(fit.features["when"], years, rtol=0, atol=1e-7)
+    for new in ("in.csv", table.assign(when=moments)):
+        np.testing.assert_allclose(applied(fit, new)[0].features["when"], years, rtol=0, atol=1e-7)
 
 
 @pytest.mark.parametrize("shares", [np.arange(1, 400, 7) / 10, [12.5, 25, 50]])
@@ -299,6 +429,10 @@ def test_a_percent_sign_that_some_leave_out_changes_nothing():
         ["19", "22", "25", "31", "40"],
         ["2019", "2020", "2021"],
         ["$5", "$10", "$100"],
+        ["2GB", "8GB", "16GB"],
+        ["500", "1k", "5k", "20k"],
+        ["(1)", "(2)", "(3)"],
+        ["(4.5)", "1.5-", "0", "2"],
     ],
 )
 def test_the_numbers_in_labels_give_their_order(points):
@@ -314,7 +448,9 @@ def test_the_numbers_in_labels_give_their_order(points):
         ["1-2 times a week", "3-4 times a month", "5-6 times a year", "7-9 times a day"],
         ["10-30", "20-40", "30-50"],
         ["9am-12pm", "12pm-3pm", "3pm-6pm"],
-        ["408", "415", "510"],
+        ["007", "008", "012"],
+        ["1", "2", "3a", "3b", "4"],
+        ["No", "Yes", "No line"],
         ["iPhone 12", "Galaxy S21", "Pixel 6"],
         ["2030-01-01", "2030-06-01", "2031-01-01"],
     ],
@@ -336,48 +472,6 @@ def test_one_leading_zero_makes_no_codes_of_amounts():
     assert prepared(answers(x=["01067", *range(10115, 50000, 1500)])).kinds["x"] == "nominal"
 
 
-def battery(labels, codes):
-    return pd.DataFrame(np.array(labels)[codes]).add_prefix("v")
-
-
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize(
-    "points",
-    [
-        ["nie", "selten", "manchmal", "oft", "immer"],
-        ["не согласен", "скорее против", "скорее за", "за"],
-        ["不满意", "一般", "满意"],
-    ],
-)
-def test_the_answers_give_the_order_of_shared_labels(points, seed):
-    rng = np.random.default_rng(seed)
-    scores = rng.normal(size=(200, 1)) * [1, -1, 1, 1, -1] + rng.normal(size=(200, 5))
-    table = battery(points, np.digitize(scores, np.linspace(-2.5, 2.5, len(points) + 1)[1:-1]))
-    fit = prepared(table)
-    for column in fit.schema.columns:
-        assert (column.levels, column.reason) == (points, "order from the answers")
-    assert prepared(table[::-1]).schema == fit.schema
-
-
-@pytest.mark.parametrize("loyalty, most_mistakes", [(0, 0), (0.7, 1)])
-def test_shared_labels_without_an_order_stay_nominal(loyalty, most_mistakes):
-    """Now and then the groups' favourites happen to lie as on a scale."""
-    mistakes = 0
-    for rng in map(np.random.default_rng, range(20)):
-        favourite = rng.integers(4, size=(3, 8))[rng.integers(3, size=300)]
-        codes = np.where(rng.random((300, 8)) < loyalty, favourite, rng.integers(4, size=(300, 8)))
-        fit = prepared(battery(["figs", "kale", "okra", "peas"], codes))
-        mistakes += {*fit.kinds.values()} != {"nominal"}
-    assert mistakes <= most_mistakes
-
-
-def test_a_large_table_s_order_comes_from_a_sample():
-    rng = np.random.default_rng(0)
-    codes = np.digitize(rng.normal(size=(25_000, 1)) + rng.normal(size=(25_000, 3)), [-1, 0, 1])
-    labels = np.array([2, 0, 3, 1], np.int8)
-    assert order_from_answers([*labels[codes].T], 4) in ([2, 0, 3, 1], [1, 3, 0, 2])
-
-
 def test_include_brings_a_column_back_as_its_kind():
     table = EVERY_KIND.assign(
         w=np.resize([0.5, 0.75, 1.25, 1.5], 60),
@@ -397,7 +491,7 @@ def test_a_weight_is_not_clustered_in_silence():
     fit = prepared(answers(weight=np.linspace(0.3, 1.9, 40).round(3)))
     assert "weight" not in fit.names and "--weight" in said(fit)
     fit = prepared(answers(weight=range(50, 90)))
-    assert "weight" in fit.names and "--weight" in said(fit)
+    assert "weight" in fit.names and "'weight' may be a survey's weight" in str(*fit.warnings)
     with pytest.raises(InputError, match="on line 2 column 'shed' holds"):
         prepared(answers(), weight="shed")
 

@@ -36,6 +36,23 @@ NO_ANSWERS = {
     "phones": per_person(lambda n: f"+49 171 55501{n:02}"),
     "local phones": per_person(lambda n: f"(555) 010-01{n:02}"),
     "phones as numbers": per_person(lambda n: 6_125_550_101 + 7919 * n),
+    "account numbers": per_person(lambda n: f"XX0000000000{533_545_776 + 7919 * n}"),
+    "a few customer numbers": per_person(lambda n: f"CUST-00{4512 + 7 * (n % 4)}"),
+    "a few accounts as numbers": per_person(lambda n: 533_545_776 + 7919 * (n % 6)),
+    "accounts, so headed": {"Account No": [f"K{713 + 7 * n}" for n in PEOPLE]},
+    "accounts in groups": per_person(lambda n: f"12-3456-78901{n:02}-00"),
+    "accounts of twenty digits": per_person(lambda n: f"408178100999100043{n:02}"),
+    "IBANs": per_person(lambda n: f"DE89 3704 0044 0532 01{n:02} 00"),
+    "the ends of card numbers": per_person(lambda n: f"**** **** **** 41{n:02}"),
+    "the same comment from each of a person's rows": {
+        "x": [f"ich wohne in {WORDS[n % 60]} mit Sohn" for n in range(ROWS)]
+    },
+    "stock comments among others": {
+        "x": [
+            f"ich wohne in {WORDS[n // 2]} mit Sohn" if n < 80 else f"no, I have no view on {n % 3}"
+            for n in range(ROWS)
+        ]
+    },
     "addresses": per_person(lambda n: f"Lindenstraße {n + 1}, 10115 Berlin"),
     "full names": per_person(lambda n: f"{WORDS[n].title()} {WORDS[-n].title()}"),
     "given names": per_person(lambda n: ["Anna", "Luis", "Priya", "Omar", "Tom", *WORDS][n]),
@@ -51,8 +68,6 @@ NO_ANSWERS = {
     "comments without spaces": {"x": [f"我和儿子住在第{n % 40}号房子里面" for n in range(ROWS)]},
     "write-ins": {"x": sometimes([*WORDS[:60], *["rot"] * 30], 0.4)},
     "a running number with gaps": {"x": RNG.permutation(RNG.choice(4000, ROWS, replace=False))},
-    "date serials": {"x": RNG.integers(43_000, 46_000, ROWS)},
-    "serials with a time": {"x": (45_000 + 30 * RNG.random(ROWS)).round(6)},
     "dates as digits": {"x": STAMPS.strftime("%Y%m") + [f"{n % 28 + 1:02}" for n in range(ROWS)]},
     "page times": {"x": STAMPS}
     | numbered("sida", SECONDS)
@@ -76,8 +91,8 @@ NO_ANSWERS = {
     "display orders of a subset": numbered("o", np.where(SHUFFLES < 4, SHUFFLES.astype(str), "")),
     "a design": {
         "x": (WEIGHTS / WEIGHTS.mean()).round(4),
-        "y": (1 / WEIGHTS / 900).round(7),
-        "z": STRATA + 100,
+        "prob": (1 / WEIGHTS / 900).round(7),
+        "stratum": STRATA + 100,
     },
 }
 ANSWERS = {
@@ -92,7 +107,15 @@ ANSWERS = {
     "a question that few were asked": {"x": sometimes(WORDS[:3], 0.2)},
     "revenues": {"x": RNG.integers(10**8, 10**9, ROWS)},
     "incomes": {"x": RNG.lognormal(10.6, 0.5, ROWS).round()},
-    "salaries as large as date serials": {"x": RNG.normal(43_000, 1500, ROWS).round()},
+    "numbers as large as a spreadsheet's days": {"x": RNG.integers(43_000, 46_000, ROWS)},
+    "those with a fraction": {"x": (45_000 + 30 * RNG.random(ROWS)).round(6)},
+    "those, no two alike": {"x": 45_000 + 3 * np.arange(ROWS)},
+    "a body's weight beside others": {"weight": RNG.normal(70, 9, ROWS).round(1), "psu": PEOPLE},
+    "bands of large amounts": {"x": RNG.choice(["lt100000", "100000to200000", "gt200000"], ROWS)},
+    "screens": {"x": RNG.choice(["Full HD 1920x1080", "2560x1600", "1366x768"], ROWS)},
+    "long labels that most rows share": {
+        "x": [f"Acme Core Quad Pro {n % 8 if n < 180 else n}00U 2.5GHz" for n in range(ROWS)]
+    },
     "a ratio near 1": {"x": RNG.normal(0.997, 0.002, ROWS).round(5)},
     "spending by month": {"x": 5 * SECONDS[:, 0]} | numbered("spend_", SECONDS),
     "a ranking": numbered("r", (RNG.random((ROWS, 5)) + np.arange(5) / 6).argsort().argsort() + 1),

@@ -81,6 +81,11 @@ def source_file(wildcards):
     return [dataset.path] if dataset.path else []
 
 
+def codebook_file(wildcards):
+    path = DATASETS[wildcards.dataset].codebook
+    return [path] if path else []
+
+
 def partitions_file(wildcards):
     method = METHODS[wildcards.method]
     if method.origin():

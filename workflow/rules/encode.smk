@@ -2,6 +2,7 @@ rule encode:
     input:
         **by_content(
             source=source_file,
+            codebook=codebook_file,
         ),
     output:
         table=f"{OUT}/data/{{dataset}}/table.npz",

@@ -1,7 +1,7 @@
 """Rating scales, and each respondent's own way of using them."""
 
 from collections import Counter
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,8 @@ from habos_core.methods.encoding.inputs import Table
 from habos_core.methods.encoding.items import category_codes
 from habos_core.methods.plus.columns import columns_of
 from habos_core.methods.plus.constants import MIN_ITEMS
+
+Key = TypeVar("Key")
 
 
 class Ratings(NamedTuple):
@@ -59,9 +61,21 @@ class Ratings(NamedTuple):
         )
 
 
+def whole_scales(scales: dict[Key, list[str]]) -> dict[Key, list[str]]:
+    """An item that lacks a point of its battery's scale, as nobody chose it, gets all of them."""
+    uses = Counter(map(tuple, scales.values()))
+    usual = [[*x] for x in sorted(uses, key=lambda x: (-uses[x], x)) if uses[x] >= MIN_ITEMS]
+
+    def whole(levels: list[str]) -> list[str]:
+        wider = (full for full in usual if [each for each in full if each in levels] == levels)
+        return levels if levels in usual else next(wider, levels)
+
+    return {column: whole(levels) for column, levels in scales.items()}
+
+
 def rating_scales(scales: dict[int, list[str]]) -> dict[int, list[str]]:
     """The ordinal columns that share the lowest or the highest level with enough others."""
-    graded = {column: levels for column, levels in scales.items() if len(levels) > 2}
+    graded = {column: levels for column, levels in whole_scales(scales).items() if len(levels) > 2}
     lowest, highest = (Counter(levels[end] for levels in graded.values()) for end in (0, -1))
     shared = {
         column: levels

@@ -1,6 +1,7 @@
 """A study's data sets: from the catalogue, a local file, a URL or a planted recipe."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -14,7 +15,6 @@ from habos_core.notices import Notice
 from habos_core.study.datasets import recipe
 from habos_core.study.datasets.catalogue import BATTERIES, bundled_file, catalogue
 from habos_core.study.datasets.degrade import Degrade
-from habos_core.study.datasets.kinds import kinds_of
 from habos_core.study.datasets.planted import Planted
 from habos_core.study.download import download, pinned
 from habos_core.study.names import Sha256
@@ -24,6 +24,7 @@ from habos_core.tables.schema.options import TableOptions
 
 # Options that say where a file's cells are; the others also apply to a typed table.
 LAYOUT = set(Reading.model_fields) - {"missing", "keep_case", "keep_spelling"}
+NO_WEIGHTS = "a study's methods take no weights"
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Dataset(TableOptions):
     sample: int | None = Field(None, ge=2)
     degrade: Degrade | None = None
 
-    @field_validator("path")
+    @field_validator("path", "codebook")
     @classmethod
     def _exists(cls, path: str | None) -> str | None:
         if path is not None and not Path(path).is_file():
@@ -72,7 +73,7 @@ class Dataset(TableOptions):
                 + ", ".join(catalogue())
             )
         if self.weight:
-            raise InputError("weight is for `habos cluster`: a study's methods take no weights")
+            raise InputError(f"weight is for `habos cluster`: {NO_WEIGHTS}")
         if self.planted and (given := self._given(LAYOUT | {"sha256"})):
             raise InputError(f"{', '.join(given)} needs a file, and a planted table has none")
         return self
@@ -81,6 +82,14 @@ class Dataset(TableOptions):
     def catalogue_name(self) -> str | None:
         """Its name in the catalogue, or that of the table that it is a version of."""
         return self.entry.get("version_of", self._key)
+
+    @cached_property
+    def has_label(self) -> bool:
+        if self.label or not self.codebook:
+            return bool(self.label)
+        from habos_core.tables.schema.codebook_file import read_lines
+
+        return any(line["role"].lower() == "label" for line in read_lines(self.codebook).values())
 
     @property
     def _key(self) -> str | None:
@@ -139,35 +148,20 @@ class Dataset(TableOptions):
         label, ignored = self.entry.get("label", "class"), self.entry.get("ignore", [])
         if not (given := self._given(set(TableOptions.model_fields) - LAYOUT)):
             return Loaded(table.drop(columns=[label, *ignored]), table[label], [])
-        from habos_core.tables.schema.infer import KIND_OPTIONS
-        from habos_core.tables.schema.names import selection
-
-        # What the user says of a column outranks the recipe, which leaves nothing to a guess.
         literal = {"keep_spelling": True, "keep_codes": True, "missing": []}
         options = TableOptions.model_validate({"label": label} | literal | given)
         options.ignore += [label, *(name for name in ignored if name not in options.columns)]
-        told = [
-            text.split("=")[0] if "<" in text else text
-            for key in KIND_OPTIONS
-            for text in getattr(options, key)
-        ]
-        lists = {
-            "nominal": options.categorical,
-            "ordinal": options.ordinal,
-            "measurement": options.measurements,
-        }
-        for name, kind in kinds_of(
-            table.drop(columns=[*selection(told, list(table), "kinds")])
-        ).items():
-            lists[kind].append(name)
         return _prepared(table, options)
 
 
 def _prepared(source: Path | pd.DataFrame, options: TableOptions) -> Loaded:
+    """A DataFrame comes from a recipe, which leaves nothing to a guess."""
     from habos_core.tables.schema.prepare import prepare
 
-    prepared = prepare(source, options, private=False)
-    return Loaded(prepared.features, prepared.classes, list(prepared.notes))
+    prepared = prepare(source, options, private=False, is_typed=isinstance(source, pd.DataFrame))
+    if prepared.weight:
+        raise InputError(f"the codebook makes {prepared.weight!r} a weight, but {NO_WEIGHTS}")
+    return Loaded(prepared.features, prepared.classes, [*prepared.notes, *prepared.warnings])
 
 
 def load(name: str) -> pd.DataFrame:

@@ -19,6 +19,7 @@ from habos_core.methods.runtime.threads import map_in_threads, row_slices
 Declared = Literal["text", "measurement", "nominal", "ordinal", "labelled", "tick", "identifier"]
 CATEGORICAL = ("nominal", "ordinal", "labelled", "tick")
 TEXTS_PER_PIECE = 100_000
+SHORT_TEXT = 100
 FEW_VALUES = 200  # up to here a call into Arrow costs more than a loop
 
 
@@ -135,8 +136,11 @@ def code_type(values: int) -> type:
 
 
 def matches(texts: pa.Array, pattern: str) -> np.ndarray:
-    """Whether each text matches as a whole. The pattern must suit both Python and RE2."""
-    if len(texts) > FEW_VALUES:
+    """Whether each text matches as a whole. The pattern must suit both Python and RE2.
+
+    Python's engine starts sooner, but only RE2 takes linear time on a long text.
+    """
+    if len(texts) > FEW_VALUES or max(map(len, few := texts.to_pylist()), default=0) > SHORT_TEXT:
         found = map_in_threads(
             lambda piece: pc.match_substring_regex(texts[piece], f"(?s)^(?:{pattern})$"),
             row_slices(len(texts), TEXTS_PER_PIECE),
@@ -144,4 +148,4 @@ def matches(texts: pa.Array, pattern: str) -> np.ndarray:
         )
         return np.concatenate([each.to_numpy(zero_copy_only=False) for each in found])
     match = re.compile(pattern, re.ASCII | re.DOTALL).fullmatch
-    return np.array([match(text) is not None for text in texts.to_pylist()], bool)
+    return np.array([match(text) is not None for text in few], bool)

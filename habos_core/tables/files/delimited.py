@@ -20,7 +20,7 @@ from habos_core.tables.files.body import Block, head_of, sources_of
 from habos_core.tables.files.cells import Cells
 from habos_core.tables.files.header import Header, Layout, Row, find_layout
 from habos_core.tables.files.notices import decided
-from habos_core.tables.files.options import Reading
+from habos_core.tables.files.options import MAX_ROW_CHARACTERS, Reading
 from habos_core.tables.files.records import Chunk, chunks_of, rows_of
 from habos_core.tables.files.source import Source
 from habos_core.tables.files.stored import Stored
@@ -50,7 +50,9 @@ def read_delimited(stored: Stored, reading: Reading, known: Header | None) -> It
 
 
 def peek(text: IO[str]) -> str:
+    """The start of the text, with a few whole lines however long they are."""
     start, head = text.tell(), text.read(HEAD_CHARACTERS)
+    head += "".join(text.readline(MAX_ROW_CHARACTERS) for _ in range(3))
     text.seek(start)
     return head
 

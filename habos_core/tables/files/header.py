@@ -160,7 +160,10 @@ class _Judge:
         self.width = int(is_filled[len(head) // 2 :].any(axis=0).sum())
 
     def votes(self, row: int) -> Counter[str]:
-        """How many cells look like `data` and like `names`; `words` are names above numbers."""
+        """How many cells look like `data`, `ticks` and `names`.
+
+        Among the names, `words` stand above numbers, and `sure` ones above a column without a slip.
+        """
         line, body, votes = self.keys[row], self.keys[row + 1 :], Counter[str]()
         is_copy = (body == line).all(axis=1)
         if len(body) and is_copy.mean() < 0.1:  # joined files repeat their header
@@ -177,11 +180,17 @@ class _Judge:
             repeats = sum(count == 1 for count in counts.values()) < 0.1 * counts.total()
             if key in counts or (is_numeric and not repeats and _is_figure(key)):
                 is_tick = counts[key] > 0.8 * counts.total() and counts.total() < len(body)
-                votes["ticks" if is_tick else "data"] += 1
+                # A column "smoker" may well hold "smoker" and "non-smoker".
+                is_negated = len(counts) == 2 and all(text.endswith(key) for text in counts)
+                votes["ticks" if is_tick or (is_negated and key[-1].isalpha()) else "data"] += 1
             elif is_numeric or repeats:
                 votes.update(
                     ["names", "words"] if is_numeric and not _is_figure(key) else ["names"]
                 )
+                is_regular = (
+                    figures == sum(usual.values()) if is_numeric else 1 not in counts.values()
+                )
+                votes["sure"] += is_regular and counts.total() >= MIN_ROWS_TO_JUDGE
         return votes
 
     def title_rows(self) -> int:
@@ -226,7 +235,13 @@ class _Judge:
         is_full = len(line) >= min(self.width, COLUMNS_TO_JUDGE_BY) - 1
         could_name = is_full and (len(set(line)) == len(line) or votes["names"] > votes["data"])
         names, data = votes["names"], votes["data"] + (0 if could_name else votes["ticks"])
-        if data > 2 * names or (data and len(set(line)) < len(line) and data > names):
+        # Distinct words that come back below may still be names, if the rest can be nothing else.
+        written = [cell for cell in self.rows[row][:COLUMNS_TO_JUDGE_BY] if cell.strip()]
+        is_worded = is_full and len({*written}) == len(written) and not any(map(_is_figure, line))
+        if is_worded and votes["sure"] > (0 if votes["words"] else 1):
+            return True
+        is_data = data > 2 * names or (data and len(set(line)) < len(line) and data > names)
+        if is_data and not (is_worded and votes["sure"]):
             return False
         if names < 3 * data:
             raise InputError(

@@ -1,4 +1,4 @@
-"""SPSS and Stata files, with their labels, missing codes and measurement levels."""
+"""SPSS, Stata and SAS files, with their labels, missing codes and measurement levels."""
 
 import codecs
 import io
@@ -37,10 +37,18 @@ def read_stata(stored: Stored, reading: Reading, _known: Header | None) -> Itera
     yield _read("Stata", "read_dta", stored.stream.read(), reading.encoding)
 
 
+def read_sas(stored: Stored, reading: Reading, _known: Header | None) -> Iterator[Source]:
+    data = stored.stream.read()
+    function = "read_xport" if data.startswith(b"HEADER RECORD") else "read_sas7bdat"
+    yield _read("SAS", function, data, reading.encoding)
+
+
 def _read(kind: str, function: str, data: bytes, encoding: str | None) -> Source:
     import pyreadstat
 
     def read(**settings: Any) -> Any:
+        if function == "read_xport":  # that format has no missing codes
+            settings.pop("user_missing", None)
         with parsing(kind):
             return getattr(pyreadstat, function)(io.BytesIO(data), **settings)
 
@@ -79,9 +87,9 @@ def _source(
     columns, questions = {}, {}
     for name, column in frame.items():
         labels = about.variable_value_labels.get(name, {})
-        columns[decode(name)] = _cells(
+        columns[decode(name)] = labelled_cells(
             column if column.dtype.kind in "iufM" else column.map(decode),
-            _told_apart({decode(code): decode(label) for code, label in labels.items()}),
+            {decode(code): decode(label) for code, label in labels.items()},
             about.variable_measure.get(name),
         )
         if question := about.column_names_to_labels.get(name):
@@ -98,8 +106,8 @@ def _told_apart(labels: dict[Any, str]) -> dict[Any, str]:
     }
 
 
-def _cells(column: pd.Series, labels: dict[Any, str], level: str) -> Cells:
-    declared = LEVELS.get(level)
+def labelled_cells(column: pd.Series, labels: dict[Any, str], level: str | None) -> Cells:
+    declared, labels = LEVELS.get(level or ""), _told_apart(labels)
     codes, values = pd.factorize(column.infer_objects(), sort=True)
     named = sum(value in labels for value in values)
     is_figure = len(values) > MAX_SCALE_POINTS and named < len(values) / 2

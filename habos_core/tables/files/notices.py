@@ -11,6 +11,7 @@ SENTENCES = {
     "only_sheet": "Read the sheet {!r}. (--sheet)",
     "largest_sheet": "Read the sheet {!r}, the largest of {}. (--sheet)",
     "parent_sheet": "Read the sheet {!r}, to whose rows those of {!r} belong. (--sheet)",
+    "r_table": "Read the table {!r}. (--sheet)",
     "error_cells": "The sheet has {}, such as #DIV/0!, taken as missing.",
     "title": "Skipped a title: the table starts on line {}. (--start-line)",
     "header": "Line {} is the header. (--no-header)",

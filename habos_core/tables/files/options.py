@@ -2,11 +2,19 @@
 
 from typing import Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationInfo, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from habos_core.errors import InputError
 
-Format = Literal["csv", "xlsx", "parquet", "sav", "dta", "arff", "libsvm", "baskets"]
+Format = Literal["csv", "xlsx", "parquet", "sav", "dta", "sas", "r", "arff", "libsvm", "baskets"]
 
 # These two hold for a table that is read whole, and not for one that is streamed.
 MAX_FILE_BYTES = 8_000_000_000
@@ -45,6 +53,23 @@ class Options(BaseModel):
         annotation = cls.model_fields[name].annotation
         return list in map(get_origin, (annotation, *get_args(annotation)))
 
+    @classmethod
+    def name_of(cls, key: str) -> str:
+        """A key may be spelt as its flag is: `skip-line` or `skip_line` for `skip_lines`."""
+        name = key.lstrip("-").replace("-", "_")
+        extra = getattr(cls.model_fields.get(f"{name}s"), "json_schema_extra", None)
+        return f"{name}s" if extra and name not in cls.model_fields else name
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spelt_as_flags(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        named = {cls.name_of(str(key)): value for key, value in given.items()}
+        if len(named) < len(given):
+            raise InputError(f"one of {', '.join(map(str, given))} is given in two spellings")
+        return named
+
     @field_validator("*", mode="before")
     @classmethod
     def _one_for_a_list(cls, value: Any, field: ValidationInfo) -> Any:
@@ -61,7 +86,7 @@ class Reading(Options):
     decimal: Literal[".", ","] | None = option(None, "The decimal mark: a point or a comma.")
     header: bool | None = option(None, "Whether the first line names the columns.")
     header_lines: PositiveInt | None = option(None, "The header has this many lines.", "N")
-    sheet: str | None = option(None, "A workbook's sheet, by name.")
+    sheet: str | None = option(None, "A workbook's sheet or an .rda file's table, by name.")
     start_line: PositiveInt | None = option(None, "The table starts on this line.", "N")
     end_line: PositiveInt | None = option(None, "The table ends on this line.", "N")
     skip_lines: list[PositiveInt] = option([], "Leave this line out.", "N", "--skip-line")

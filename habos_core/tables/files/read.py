@@ -21,9 +21,10 @@ from habos_core.tables.files.delimited import read_delimited
 from habos_core.tables.files.frames import read_frame
 from habos_core.tables.files.header import Header
 from habos_core.tables.files.items import read_baskets, read_libsvm
-from habos_core.tables.files.labelled import read_spss, read_stata
+from habos_core.tables.files.labelled import read_sas, read_spss, read_stata
 from habos_core.tables.files.options import Format, Reading, check_limit
 from habos_core.tables.files.parquet import read_folder, read_parquet
+from habos_core.tables.files.r_data import read_r
 from habos_core.tables.files.source import Source, joined
 from habos_core.tables.files.stored import Stored
 from habos_core.tables.files.workbook import read_workbook
@@ -37,12 +38,14 @@ FORMATS: dict[Format, tuple[Reader, str]] = {
     "parquet": (read_parquet, "parquet pq parq"),
     "sav": (read_spss, "sav zsav"),
     "dta": (read_stata, "dta"),
+    "sas": (read_sas, "sas7bdat xpt"),
+    "r": (read_r, "rds rda rdata"),
     "arff": (read_arff, "arff"),
     "libsvm": (read_libsvm, "libsvm svm svmlight"),
     "baskets": (read_baskets, "basket baskets"),
 }
 UNSUPPORTED = re.compile(
-    r"json|jsonl|ndjson|xml|html?|pdf|docx?|rds|rda|rdata|sas7bdat|xpt|por|feather|arrow|orc|avro"
+    r"json|jsonl|ndjson|xml|html?|pdf|docx?|por|feather|arrow|orc|avro"
     r"|pkl|pickle|np[yz]|h5|hdf5|mat|sqlite3?|numbers|7z|rar|tar|tgz|zst|lz4|png|jpe?g"
 )
 

@@ -9,7 +9,6 @@ import zipfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import filterfalse
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -95,8 +94,8 @@ class Stored:
             if b"\0" in block:  # UTF-16 cannot be split at single bytes
                 return block
             if not (block := block + self.stream.readline(MAX_ROW_CHARACTERS)).isascii():
-                lines += b"".join(filterfalse(bytes.isascii, block.splitlines(keepends=True)))
-        cells = filterfalse(bytes.isascii, re.split(rb"[,;\t\r\n]", lines))
+                lines += b"".join(line for line in block.splitlines(True) if not line.isascii())
+        cells = (cell for cell in re.split(rb"[,;\t\r\n]", lines) if not cell.isascii())
         return LONG_ASCII_RUN.sub(rb"\1", b"\n".join(dict.fromkeys(cells)))
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from habos_core.methods.encoding.items import category_text
 
-NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]\d{1,3})?", re.ASCII)
+NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]\d{1,3})?", re.ASCII)
 NUMBER_LIKE = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]\d{1,3})?", re.ASCII)
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(\1\d{3})*(?P<fraction>(?!\1)[.,]\d+)?")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -22,6 +22,12 @@ INVISIBLE = {0xFEFF: None, 0x200B: None, 0x2212: "-"}
 # As East Asian keyboards type digits and letters. Their punctuation is left as it is.
 FULL_WIDTH = {ord(plain) + 0xFEE0: plain for plain in string.ascii_letters + string.digits + "."}
 RESPELT = INVISIBLE | FULL_WIDTH
+MAX_LABEL = 400  # characters; patterns take too long on more, and no label needs them
+
+
+def shortened(text: str) -> str:
+    """Both ends of a long text, for a pattern to look at."""
+    return text if len(text) <= MAX_LABEL else text[: MAX_LABEL // 2] + text[-MAX_LABEL // 2 :]
 
 
 def tidy(text: str) -> str:

@@ -16,11 +16,11 @@ from habos_core.tables.files.options import Reading
 from habos_core.tables.files.read import Input, read_source, stream_source
 from habos_core.tables.files.source import Source
 from habos_core.tables.files.text import fold
-from habos_core.tables.schema.evidence import Evidence
 from habos_core.tables.schema.long import as_baskets
 from habos_core.tables.schema.names import places_of
 from habos_core.tables.schema.schema import Column, Schema
 from habos_core.tables.schema.typed import typed
+from habos_core.tables.schema.values import ColumnValues
 
 
 @dataclass(frozen=True)
@@ -106,8 +106,8 @@ def _with_decimal(column: Column, cells: Cells | None, source: Source) -> Column
     """Only a model of format version 1 lacks the decimal mark of a measurement."""
     if column.decimal or column.kind != "measurement" or cells is None:
         return column
-    evidence = Evidence(column.name, cells, Reading(), separator=source.separator)
-    return column.model_copy(update={"decimal": evidence.spelling.decimal})
+    values = ColumnValues(column.name, cells, Reading(), separator=source.separator)
+    return column.model_copy(update={"decimal": values.spelling.decimal})
 
 
 def _as_items(schema: Schema, columns: list[Cells | None], source: Source) -> Source:

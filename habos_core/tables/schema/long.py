@@ -12,11 +12,11 @@ from habos_core.tables.files.cells import Cells, as_texts
 from habos_core.tables.files.items import baskets_of
 from habos_core.tables.files.options import Reading
 from habos_core.tables.files.source import Source
-from habos_core.tables.schema.evidence import Evidence
-from habos_core.tables.schema.kinds import ID_NAME
-from habos_core.tables.schema.names import find_columns
+from habos_core.tables.files.text import shortened
+from habos_core.tables.schema.names import ID_NAME, find_columns
 from habos_core.tables.schema.notices import ColumnDecision
 from habos_core.tables.schema.options import TableOptions
+from habos_core.tables.schema.values import ColumnValues
 
 
 def long_columns(source: Source, options: TableOptions) -> list[str]:
@@ -25,7 +25,7 @@ def long_columns(source: Source, options: TableOptions) -> list[str]:
     if len(names) < 2:
         raise InputError("--long needs a column for the basket and one for the item")
     named = find_columns(options.identifiers, names, "identifiers")
-    owner = [*named, *filter(ID_NAME.search, names), *names][0]
+    owner = [*named, *(name for name in names if ID_NAME.search(shortened(name))), *names][0]
     others = [*options.ignore, *filter(None, (options.label, options.weight))]
     taken = {owner, *named, *find_columns(others, names, "ignore")}
     chosen = find_columns(options.columns, names, "columns")
@@ -37,7 +37,7 @@ def long_columns(source: Source, options: TableOptions) -> list[str]:
 
 def as_baskets(source: Source, long: list[str], reading: Reading) -> Source:
     """A row for each owner, at its first line, with the columns that its lines agree in."""
-    owner, *items = (Evidence(name, source.columns[name], reading) for name in long)
+    owner, *items = (ColumnValues(name, source.columns[name], reading) for name in long)
     owners = owner.cells.spread(
         pd.factorize(pc.utf8_trim_whitespace(owner.cells.texts).to_numpy(False))[0], -1
     )

@@ -7,7 +7,10 @@ from fnmatch import fnmatchcase
 
 from habos_core.errors import InputError
 from habos_core.notices import listed
-from habos_core.tables.files.text import fold
+from habos_core.tables.files.text import fold, shortened
+
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid|编号)[\W_]*$|^id[\W_])|[a-z](Id|ID)$")
+CODE_NAME = re.compile(r"(?i)(^|[\W_])(zip|plz|fips|(zip|post|postal|area)?[\W_]?code)\d?([\W_]|$)")
 
 
 def find_columns(wanted: Iterable[str], names: Iterable[str], option: str) -> list[str]:
@@ -59,7 +62,7 @@ def places_of(wanted: list[str], names: list[str], key: Callable[[str], str] = f
 
 def stem_of(name: str) -> str:
     """What the items of one question share: `Q5` of `Q5_2`, `Q5[b]` and `Q5: kale`."""
-    return re.sub(r"(: .*| ?\[.*\]|[_.]+[^_.]*|\d+|(?<=\d)[a-z])$", "", name, count=1)
+    return re.sub(r"(: .*| ?\[.*\]|[_.]+[^_.]*|\d+|(?<=\d)[a-z])$", "", shortened(name), count=1)
 
 
 def _in_range(text: str, names: list[str]) -> list[str]:

@@ -9,19 +9,20 @@ import numpy as np
 from habos_core.notices import Notice, counted, listed
 from habos_core.tables.files.options import ERROR_CELLS, MISSING_MARKERS
 from habos_core.tables.files.text import tidy
-from habos_core.tables.schema.design import may_be_weight
-from habos_core.tables.schema.evidence import Evidence
+from habos_core.tables.schema.codebook import SURVEY_WEIGHT, Doubt
 from habos_core.tables.schema.personal import PERSONAL
-from habos_core.tables.schema.schema import DATES, SURVEY_WEIGHT, TOLD, USABLE, Column
+from habos_core.tables.schema.schema import Column
 from habos_core.tables.schema.spelling import Spelling
+from habos_core.tables.schema.values import ColumnValues
 
 # {0} is the list of columns, and the facts follow.
 SENTENCES = {
     "identifier": "Set aside as identifiers: {0}. (--include)",
-    "personal": "Set aside as personal details: {0}. (--include)",
+    "personal": "Set aside as identifiers that hold personal details: {0}. (--include)",
     "date": "Set aside as dates: {0}. (--include)",
     "bookkeeping": "Set aside as a survey's bookkeeping: {0}. (--include)",
     "text": "Set aside as free text: {0}. (--include)",
+    "dropped": "Set aside as dropped by the codebook: {0}. (--include)",
     "empty": "Set aside as empty: {0}.",
     "ticks": "Read as tick boxes, where a blank is not ticked: {0}. (--categorical)",
     "multi": "Read as multi-select, with a column for each option: {0}. (--categorical, --multi)",
@@ -30,7 +31,7 @@ SENTENCES = {
     "measurement": "Read as measurements: {0}. (--categorical, --bins)",
     "bins": "Cut into at most {1} quantile bins: {0}. (--categorical, --bins)",
     "weight": "Kept out {0}, which looks like a survey weight. (--weight, --include)",
-    "may_weight": "Clustered {0} as an answer. If it weights the rows, say so. (--weight)",
+    "codebook": "Read {0} as the codebook declares. (--codebook)",
     "comma": "Read commas as decimal marks in {0}. (--decimal)",
     "long": "Read {1:,} baskets of {0}, one for each {2!r}. (--identifier, --columns)",
 }
@@ -98,6 +99,24 @@ class SpellingsMerged(Notice):
 
 
 @dataclass(frozen=True)
+class ColumnsInDoubt(Notice):
+    is_warning = True
+
+    doubts: tuple[tuple[str, Doubt], ...]
+
+    def __str__(self) -> str:
+        columns: defaultdict[Doubt, list[str]] = defaultdict(list)
+        for name, doubt in self.doubts:
+            columns[doubt].append(name)
+        parts = [f"{listed(names, 20)} {doubt.suspicion}" for doubt, names in columns.items()]
+        return (
+            f"Please check how {counted(len(self.doubts), 'column')} "
+            f"{'was' if len(self.doubts) == 1 else 'were'} read: {'; '.join(parts)}. Write a "
+            "codebook with `habos inspect --write-codebook`, edit it, and pass it as --codebook."
+        )
+
+
+@dataclass(frozen=True)
 class Withheld(Notice):
     values: int
     columns: tuple[str, ...]
@@ -108,11 +127,11 @@ class Withheld(Notice):
         return f"{start} that could point to a person{', as missing' * self.are_missing}."
 
 
-def cell_notices(evidence: Iterable[Evidence], columns: Iterable[Column]) -> Iterator[Notice]:
+def cell_notices(values: Iterable[ColumnValues], columns: Iterable[Column]) -> Iterator[Notice]:
     """They quote the spellings of the columns' levels only, and so of nothing that is withheld."""
     missing, kept, with_comma = Counter[str](), Counter[str](), []
     merged: defaultdict[str, list[tuple[str, tuple[str, ...]]]] = defaultdict(list)
-    for column, decided in zip(evidence, columns, strict=True):
+    for column, decided in zip(values, columns, strict=True):
         spelling, cells = column.spelling, column.cells
         is_missing = spelling.is_missing(cells)
         missing += _tally(column, is_missing)
@@ -120,6 +139,7 @@ def cell_notices(evidence: Iterable[Evidence], columns: Iterable[Column]) -> Ite
         if (
             spelling.missing[: len(MISSING_MARKERS)] != MISSING_MARKERS
             and not column.has_categories
+            and not column.kept_marks
         ):
             kept += _tally(column, Spelling().is_missing(cells) & ~is_missing)
         with_comma += [column.name] if decided.decimal == "," and not cells.is_numeric else []
@@ -137,19 +157,16 @@ def cell_notices(evidence: Iterable[Evidence], columns: Iterable[Column]) -> Ite
         yield ColumnDecision("comma", (*with_comma,))
 
 
-def column_notices(
-    columns: list[Column], evidence: dict[str, Evidence], bins: int
-) -> Iterator[Notice]:
-    names: defaultdict[str, list[str]] = defaultdict(list)
+def column_notices(columns: list[Column], edited: list[str], bins: int) -> Iterator[Notice]:
+    """`edited` are the columns of which the codebook says more than the defaults do."""
+    names = defaultdict(list, {"codebook": edited} if edited else {})
     for column in columns:
         names[_topic(column)].append(column.name)
-        is_guessed = column.role == "clustered" and column.reason != TOLD
-        if is_guessed and may_be_weight(evidence[column.name]):
-            names["may_weight"].append(column.name)
     for topic in filter(names.__contains__, SENTENCES):
         yield ColumnDecision(topic, (*names[topic],), (bins,) if topic == "bins" else ())
+    guessed = [column for column in columns if column.name not in edited]
     for topic in VALUE_SENTENCES:
-        values = {c.name: getattr(c, topic) for c in columns if getattr(c, topic)}
+        values = {c.name: getattr(c, topic) for c in guessed if getattr(c, topic)}
         if values:
             yield ValueDecision(topic, (*sorted(set[str]().union(*values.values())),), (*values,))
 
@@ -157,23 +174,23 @@ def column_notices(
 def _topic(column: Column) -> str:
     if column.tick is not None:
         return "ticks"
-    if column.reason == SURVEY_WEIGHT:
+    if column.reason == SURVEY_WEIGHT and column.role == "kept out":
         return "weight"
     if column.is_ranking:
         return "ranking"
-    if column.kind not in USABLE and column.reason in (DATES, *PERSONAL):
-        return "date" if column.reason == DATES else "personal"
+    if column.kind == "identifier" and column.reason in PERSONAL:
+        return "personal"
     return column.kind if column.edges is None else "bins"
 
 
-def _tally(column: Evidence, is_counted: np.ndarray) -> Counter[str]:
+def _tally(column: ColumnValues, is_counted: np.ndarray) -> Counter[str]:
     tally: Counter[str] = Counter()
     for place in np.flatnonzero(is_counted).tolist():
         tally[tidy(str(column.cells.values[place])) or "blank"] += int(column.cells.counts[place])
     return tally
 
 
-def _merged(column: Evidence, levels: list[str]) -> list[tuple[str, ...]]:
+def _merged(column: ColumnValues, levels: list[str]) -> list[tuple[str, ...]]:
     if len(column.levels) == column.is_answer.sum():
         return []
     spellings: defaultdict[str | None, set[str]] = defaultdict(set)

@@ -1,13 +1,14 @@
-"""Finds an order in the numbers that labels hold: bands, open ends, numbered labels and amounts."""
+"""Finds an order in the numbers that labels hold: bands, numbered labels and open ends."""
 
 import re
 from itertools import pairwise
 
 import numpy as np
 
+from habos_core.tables.files.text import MAX_LABEL
 from habos_core.tables.schema.codes import CODE, standing_apart
-from habos_core.tables.schema.evidence import Evidence
-from habos_core.tables.schema.spelling import UNIT
+from habos_core.tables.schema.spelling import SIGN
+from habos_core.tables.schema.values import ColumnValues
 from habos_core.tables.schema.wordings import NEGATIVE, WORD, is_off_scale
 
 # A sign, digits with any marks of thousands, a fraction, and the word that follows.
@@ -72,7 +73,7 @@ def _bands(labels: list[str]) -> list[str] | None:
         return None
     ranges = [label for label in labels if spans[label][0] < spans[label][1]]
     wordings = {*map(_wording, inner + ranges)}
-    is_counted = all(re.match(rf"(?:{UNIT})? ?\d", label) for label in inner or order)
+    is_counted = all(re.match(rf"(?:{SIGN})? ?\d", label) for label in inner or order)
     # "to" may be absent from a label of one number.
     is_alike = all(a <= b or b <= a for a in wordings for b in wordings)
     # A second number ends a range, which the 3 of "12pm-3pm" does not, and that of 2019-20 does.
@@ -106,28 +107,12 @@ def _unit(word: str) -> float | None:
     return next((size for name, size in UNITS.items() if re.fullmatch(name, word.casefold())), None)
 
 
-def are_amounts(column: Evidence) -> bool:
-    """Codes count up from about 1, or are long and scattered. A few ages or prices do neither."""
-    values = column.amounts
-    if len(values) < 3 or column.cells.declared == "text":
-        return False
-    if not column.is_whole or column.share_matching(rf".*(?:{UNIT}).*") > 0.5:
-        return True
-    step = np.gcd.reduce(np.diff(values).astype(np.int64))
-    filled = len(values) * step / (np.ptp(values) + step)
-    if step == 1 and values[0] in (0, 1, 2):
-        return bool(len(values) > 7 and filled < 2 / 3 and values[-1] < 100)
-    if values[-1] < 100 or 1900 <= values[0] < values[-1] < 2100:
-        return bool(filled >= 0.5 or len(values) > 4)
-    return bool(step % 5 == 0 == values[0] % 5 or (filled >= 0.5 and len(values) > 7))
-
-
-def open_ends(column: Evidence) -> dict[str, float]:
+def open_ends(column: ColumnValues) -> dict[str, float]:
     """Words at either end of a measurement, as `More than 40 years`, with the number for each."""
     values, ends = column.amounts, {}
     step = float(np.diff(values).min()) if len(values) > 1 else 1
     for text in sorted(column.word_rows):
-        if len(QUANTITY.findall(text)) != 1 or is_off_scale(text):
+        if len(text) > MAX_LABEL or len(QUANTITY.findall(text)) != 1 or is_off_scale(text):
             continue
         low, _, unit = _span(text)
         number = low if unit in (1e3, 1e6) else round(low / (unit or 1), 6)

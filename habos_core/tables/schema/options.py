@@ -1,11 +1,18 @@
 """What a user says about a table's columns. The rest is worked out from their cells."""
 
+import os
+
+from pydantic import field_validator
+
 from habos_core.tables.files.options import Options, Reading, option
 
 
 class Roles(Options):
     """Each list takes names, globs such as `Q5_*` and ranges such as `Q1:Q20`."""
 
+    codebook: str | None = option(
+        None, "Each column's role, kind, levels and missing codes. Flags win.", "FILE.csv"
+    )
     label: str | None = option(None, "Known classes, to compare the clusters with.", "COL")
     weight: str | None = option(None, "The rows' survey weights, or their counts.", "COL")
     columns: list[str] = option([], "Use only this column.", "COL")
@@ -22,6 +29,11 @@ class Roles(Options):
     bins: int | None = option(
         None, "Cut measurements into this many quantile bins.", "N", ge=2, le=1000
     )
+
+    @field_validator("codebook", mode="before")
+    @classmethod
+    def _path_as_text(cls, path: object) -> object:
+        return os.fspath(path) if isinstance(path, os.PathLike) else path
 
 
 class TableOptions(Reading, Roles):

@@ -13,17 +13,19 @@ from habos_core.tables.files.options import MISSING_MARKERS
 from habos_core.tables.files.source import Source
 from habos_core.tables.files.text import NUMBER
 from habos_core.tables.schema.apply import Batch, apply_schema
-from habos_core.tables.schema.choices import TICKED, options_in
-from habos_core.tables.schema.evidence import FEW_ROWS, Evidence
+from habos_core.tables.schema.choices import options_in
+from habos_core.tables.schema.codebook import Entry
 from habos_core.tables.schema.notices import Withheld
 from habos_core.tables.schema.personal import is_contact
 from habos_core.tables.schema.schema import Column, Schema
 from habos_core.tables.schema.typed import typed_table
-from habos_core.tables.schema.wordings import STOCK_WORDS, WORD
+from habos_core.tables.schema.values import FEW_ROWS, ColumnValues
+from habos_core.tables.schema.wordings import STOCK_WORDS, TICKED, WORD
 
 MIN_ROWS = {"clustered": 2, "kept out": FEW_ROWS}
 MARKS = {*TICKED, *map(str.casefold, MISSING_MARKERS)}
 POOLED = "(rare values)"
+NOT_LISTED = "its values are not listed, as one is too rare to be written"
 SHORT_CODE = re.compile(r"[a-z]|-?\d{1,3}(\.\d\d?)?")
 
 
@@ -36,11 +38,11 @@ class Rare:
 
     @classmethod
     def of(
-        cls, schema: Schema, evidence: dict[str, Evidence], source: Source, given: Collection[str]
+        cls, schema: Schema, values: dict[str, ColumnValues], source: Source, given: Collection[str]
     ) -> Self:
-        """The texts that the user has `given` in an option are no secret."""
+        """The texts that the user has `given` in a flag or a codebook are no secret."""
         items = _rare_items(source).intersection(schema.items)
-        return cls(_rare_texts(schema.columns, evidence, given), items)
+        return cls(_rare_texts(schema.columns, values, given), items)
 
     def without(self, column: Column) -> Column:
         """A column to which they are unknown, and so missing, in old and new rows alike."""
@@ -53,6 +55,13 @@ class Rare:
             "tick": "" if column.tick in texts else column.tick,
         }
         return column.model_copy(update=kept)
+
+    def public_entry(self, name: str, entry: Entry) -> Entry:
+        """Levels and missing values that would give a rare text away are left to the defaults."""
+        withheld = self.texts.get(name, set())
+        if withheld.isdisjoint((*(entry.levels or ()), *(entry.missing or ()))):
+            return entry
+        return replace(entry, levels=None, missing=None, reason=f"{entry.reason}; {NOT_LISTED}")
 
     def applied(
         self, full: Schema, source: Source, keeps_model: bool
@@ -107,14 +116,14 @@ def _as_stored(column: Column) -> Column:
 
 
 def _rare_texts(
-    columns: list[Column], evidence: dict[str, Evidence], given: Collection[str]
+    columns: list[Column], values: dict[str, ColumnValues], given: Collection[str]
 ) -> dict[str, set[str]]:
     """A text is public if enough rows gave it in any one column."""
     public = {text.casefold() for text in given}
     rare, contacts = set[str](), set[str]()
     columns = [column for column in columns if column.role in MIN_ROWS]
     for column in columns:
-        rows = _rows_of_texts(column, evidence[column.name])
+        rows = _rows_of_texts(column, values[column.name])
         for text, count in rows.items():
             if count:
                 (public if count >= MIN_ROWS[column.role] else rare).add(text.casefold())
@@ -139,15 +148,15 @@ def _rare_texts(
     return {name: texts for name, texts in found.items() if texts}
 
 
-def _rows_of_texts(column: Column, evidence: Evidence) -> Counter[str]:
+def _rows_of_texts(column: Column, values: ColumnValues) -> Counter[str]:
     if column.kind == "measurement":
-        return Counter() if column.date_format else evidence.word_rows
+        return Counter() if column.date_format else values.word_rows
     if column.kind != "multi":
-        return evidence.level_rows
+        return values.level_rows
     if column.role == "clustered":  # no option was made of what one row chose
         return Counter(dict.fromkeys(column.levels, MIN_ROWS["clustered"]))
     rows, options = Counter[str](), {column.key(option): option for option in column.levels}
-    for text, count in zip(evidence.texts.to_pylist(), evidence.counts.tolist(), strict=True):
+    for text, count in zip(values.texts.to_pylist(), values.counts.tolist(), strict=True):
         for key in options_in(text, column.separator or ",", options, column.key):
             rows[options[key]] += count
     return rows

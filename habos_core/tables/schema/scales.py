@@ -1,184 +1,125 @@
-"""Recognises rating scales, and puts their points in order."""
+"""Recognises rating scales, and puts the points that occur in order."""
 
 import re
-from collections import Counter, defaultdict
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable
 
-from habos_core.errors import InputError
+import numpy as np
+
 from habos_core.notices import listed
 from habos_core.tables.files.text import DATE, natural_order
-from habos_core.tables.schema.answer_order import order_from_answers
-from habos_core.tables.schema.evidence import MAX_BANDS, MAX_LEVELS, MAX_POINTS, Evidence
-from habos_core.tables.schema.kinds import is_spelt_as_codes
-from habos_core.tables.schema.names import stem_of
-from habos_core.tables.schema.numbered import are_amounts, order_from_numbers
-from habos_core.tables.schema.schema import TOLD
+from habos_core.tables.schema.codebook import Entry
+from habos_core.tables.schema.names import CODE_NAME, ID_NAME
+from habos_core.tables.schema.numbered import order_from_numbers
+from habos_core.tables.schema.values import MAX_POINTS, ColumnValues
 from habos_core.tables.schema.wordings import NEGATIVE, is_off_scale, rank_in, ranks_of
 
 MIN_POINTS = 3
-MIN_SHARING = 3  # one column of 1 to 5 may as well be regions
 MAX_STRAYS = 0.02  # the share of a scale's cells that may be slips of the hand
-BY_AMOUNT = "order of its amounts"
+BY_SIZE = "order of its numbers"
 WHOLE = re.compile(r"0|-?[1-9]\d{0,8}")
 
 
-class Scale(NamedTuple):
-    points: list[str]
-    off_scale: list[str]
-    reason: str
+def find_scale(column: ColumnValues) -> Entry | None:
+    """The first source of an order that applies. The scale may have as few as two points."""
+    if not column.has_labels or column.share_matching(DATE) or is_spelt_as_codes(column):
+        return None
+    points, numbers = _points(column), _by_size(column)
+    strays = sum(column.level_rows[level] for level in {*points} - {*numbers})
+    if strays and (found := order_from_numbers({x: column.level_rows[x] for x in points})):
+        return _scale(column, found, "order of the numbers in its labels")
+    if numbers and strays <= MAX_STRAYS * column.answers:
+        return _scale(column, numbers, BY_SIZE)
+    if family := _family(points):
+        return _scale(column, _in_order(points, family), "order of its wording")
+    if between := _between_ends(points):
+        return _scale(column, between, "numbers between two wordings")
+    return None
 
 
-def find_scales(columns: list[Evidence]) -> dict[str, Scale]:
-    """Each source of an order is asked about the columns that those before it left."""
-    scales: dict[str, Scale] = {}
-    columns = [column for column in columns if column.is_few and column.n_distinct <= MAX_BANDS]
-    for find in (_shared_runs, _amounts, _numbered, _worded, _answered):
-        scales |= find([column for column in columns if column.name not in scales])
-    return scales
+def with_two_points(columns: list[ColumnValues], others: Iterable[Entry]) -> dict[str, Entry]:
+    """The columns in which only two points of another column's worded scale occur."""
+    scales = {frozenset(each.levels) for each in others if each.levels and each.reason != BY_SIZE}
+    return {
+        column.name: scale
+        for column in columns
+        if scales and column.cells.declared != "nominal" and (scale := find_scale(column))
+        if scale.reason != BY_SIZE and {*map(str.casefold, scale.levels or ())} != {"no", "yes"}
+        if any(points.issuperset(scale.levels or ()) for points in scales)
+    }
 
 
-def told_scale(column: Evidence, order: list[str] | None) -> Scale:
-    """For a column that the user or the file calls ordinal."""
-    points, key = _points(column), column.spelling.key
-    if order is not None:
-        usual = {key(level): level for level in column.levels}
-        points = [*dict.fromkeys(usual.get(key(text), text) for text in order)]
-        if left := [level for level in _points(column) if level not in points]:
-            raise InputError(f"ordinal: the order given for {column.name!r} lacks {listed(left)}")
-    elif column.cells.declared != "ordinal":
-        if found := order_from_numbers({point: column.level_rows[point] for point in points}):
-            points = found
-        elif family := _family(points, is_told=True):
-            points = _in_order(points, family, is_told=True)
-        elif found := _between_ends(points):
-            points = found
-        elif column.spelling.decimal:
-            points = _by_size(column)
-        elif all(re.search(r"\d", point) for point in points):
-            points = sorted(points, key=natural_order)
-        elif not column.has_categories:
-            raise InputError(
-                f"ordinal: the order of {listed(points)} in {column.name!r} is unknown. "
-                f"Give it as in --ordinal '{column.name}=lowest<next<highest'"
-            )
-    return _scale(column, points, "declared" if column.cells.declared == "ordinal" else TOLD)
+def may_be_scales(columns: list[ColumnValues]) -> set[str]:
+    """Nominal columns that share their labels with another, or whose labels hint at an order."""
+    points = {
+        column.name: frozenset(_points(column))
+        for column in columns
+        if column.has_labels and column.cells.declared != "nominal" and not column.spelling.decimal
+    }
+    points = {name: own for name, own in points.items() if MIN_POINTS <= len(own) <= MAX_POINTS}
+    uses = Counter(points.values())
+    # A rare answer may be absent from some columns. Single letters are codes, as of DNA.
+    shared = [own for own in uses if uses[own] > 1 and max(map(len, map(str.encode, own))) > 2]
+    return {
+        name
+        for name, own in points.items()
+        if any(own <= full or full <= own for full in shared)
+        or _family([*own], is_told=True)
+        or sum(bool(WHOLE.fullmatch(point)) for point in own) >= MIN_POINTS
+    }
 
 
-def _points(column: Evidence) -> list[str]:
+def told_scale(column: ColumnValues, entry: Entry) -> Entry:
+    """For a column that the user or the file calls ordinal, without giving its levels."""
+    points = _points(column)
+    if column.cells.declared == "ordinal":
+        return _scale(column, points)
+    if found := find_scale(column):
+        return found
+    if family := _family(points, is_told=True):
+        return _scale(column, _in_order(points, family, is_told=True))
+    if column.spelling.decimal:
+        return _scale(column, _by_size(column))
+    if all(re.search(r"\d", point) for point in points):
+        return _scale(column, sorted(points, key=natural_order))
+    if column.has_categories:
+        return _scale(column, points)
+    raise entry.error(
+        f"the order of {listed(points)} in {column.name!r} is unknown. Give it under levels in a "
+        f"codebook, or as in --ordinal '{column.name}=lowest<next<highest'"
+    )
+
+
+def is_spelt_as_codes(column: ColumnValues) -> bool:
+    """As `007` is, and digits that are typed as text. One amount with a leading zero is a slip."""
+    if column.is_whole and (ID_NAME.search(column.heading) or CODE_NAME.search(column.heading)):
+        return True
+    if column.cells.declared == "text" and column.spelling.decimal:
+        spellings = np.count_nonzero(column.is_answer & ~np.isnan(column.numbers))
+        is_respelt = len(column.amounts) < spellings and not column.spelling.unit  # 1.1 and 1.10
+        if is_respelt or column.share_matching(r"\d+") == 1:
+            return True
+    if not (padded := column.share_matching(r" *0\d[\d.,]* *")):
+        return False
+    return padded > 0.1 or len({len(text.strip()) for text in column.texts.to_pylist()}) == 1
+
+
+def _points(column: ColumnValues) -> list[str]:
     return [level for level in column.levels if not is_off_scale(level)]
 
 
-def _scale(column: Evidence, points: list[str], reason: str) -> Scale:
-    key = column.spelling.key
-    keys = {*map(key, points)}
-    return Scale(points, [text for text in column.levels if key(text) not in keys], reason)
+def _scale(column: ColumnValues, points: list[str], reason: str | None = None) -> Entry:
+    on_scale = {*points}
+    off_scale = [level for level in column.levels if level not in on_scale]
+    return Entry(None, "ordinal", (*points,), (*column.codes, *off_scale), reason=reason)
 
 
-def _by_size(column: Evidence) -> list[str]:
+def _by_size(column: ColumnValues) -> list[str]:
+    if not any(map(str.isdigit, "".join(column.levels))):
+        return []
     pairs = zip(column.numbers.tolist(), column.level_of_value, strict=True)
     sizes = {level: number for number, level in pairs if level and number == number}
-    return sorted(sizes, key=sizes.__getitem__)
-
-
-def _holds_little_else(column: Evidence, numbers: list[str]) -> bool:
-    strays = {*_points(column)} - {*numbers}
-    return sum(column.level_rows[level] for level in strays) <= MAX_STRAYS * column.answers
-
-
-def _shared_runs(columns: list[Evidence]) -> dict[str, Scale]:
-    """Whole numbers up to the same top in several columns, and in the others of their question."""
-    values = {}
-    for column in columns:
-        numbers = [*filter(WHOLE.fullmatch, column.levels)]
-        is_open = column.cells.declared in (None, "measurement") and len(numbers) >= MIN_POINTS
-        if is_open and column.n_distinct <= MAX_LEVELS and _holds_little_else(column, numbers):
-            values[column.name] = {*map(int, numbers)}
-    by_top: defaultdict[int, list[str]] = defaultdict(list)
-    for name, held in values.items():
-        if max(held) < MAX_POINTS and min(held) >= -max(held):
-            by_top[max(held)].append(name)
-    runs: dict[str, range] = {}
-    for top, names in sorted(by_top.items()):
-        bottom = min(min(values[name]) for name in names)
-        if len(names) >= MIN_SHARING and top - bottom < MAX_POINTS:
-            runs |= dict.fromkeys(names, range(min(bottom, 1), top + 1))
-    run_of_stem = {stem_of(name): run for name, run in runs.items()}
-    for name, held in values.items():
-        if name not in runs and held <= set(run := run_of_stem.get(stem_of(name), range(0))):
-            runs[name] = run
-    return {
-        column.name: _scale(column, [*map(str, run)], f"{run[0]} to {run[-1]}, as in other columns")
-        for column in columns
-        if (run := runs.get(column.name, range(0)))
-    }
-
-
-def _amounts(columns: list[Evidence]) -> dict[str, Scale]:
-    return {
-        column.name: _scale(column, _by_size(column), BY_AMOUNT)
-        for column in columns
-        if are_amounts(column)
-        and not is_spelt_as_codes(column)
-        and _holds_little_else(column, _by_size(column))
-    }
-
-
-def _sharing_labels(columns: list[Evidence]) -> list[tuple[list[Evidence], Counter[str]]]:
-    """Columns in groups, with the rows of each label. A rare label may be absent from some."""
-    groups: dict[frozenset[str], tuple[list[Evidence], Counter[str]]] = {}
-    for column in sorted(columns, key=lambda column: (-len(_points(column)), _points(column))):
-        labels = frozenset(_points(column))
-        wider = (full for full in groups if labels <= full and len(labels) >= MIN_POINTS)
-        members, rows = groups.setdefault(next(wider, labels), ([], Counter()))
-        members.append(column)
-        rows.update({label: column.level_rows[label] for label in sorted(labels)})
-    return [group for labels, group in groups.items() if len(labels) >= MIN_POINTS]
-
-
-def _numbered(columns: list[Evidence]) -> dict[str, Scale]:
-    worded = [column for column in columns if not column.spelling.decimal or column.word_rows]
-    columns = [column for column in worded if column.answers and not column.share_matching(DATE)]
-    return {
-        column.name: _scale(column, points, "order of the numbers in its labels")
-        for members, rows in _sharing_labels(columns)
-        if len(points := order_from_numbers(rows) or []) >= MIN_POINTS
-        for column in members
-    }
-
-
-def _answered(columns: list[Evidence]) -> dict[str, Scale]:
-    scales: dict[str, Scale] = {}
-    for members, rows in _sharing_labels([c for c in columns if not c.spelling.decimal]):
-        if len(members) < 2 or len(labels := sorted(rows)) > MAX_POINTS:
-            continue
-        members.sort(key=lambda column: column.name)
-        if order := order_from_answers([c.row_levels(labels) for c in members], len(labels)):
-            points = [labels[place] for place in order]
-            # The answers do not tell which end is the low one.
-            points = min(points, points[::-1], key=lambda way: (not NEGATIVE.search(way[0]), way))
-            scales |= {c.name: _scale(c, points, "order from the answers") for c in members}
-    return scales
-
-
-def _worded(columns: list[Evidence]) -> dict[str, Scale]:
-    """Columns of one family share their points, since a rare answer may be absent from some."""
-    scales, families = {}, defaultdict(list)
-    for column in columns:
-        if family := _family(_points(column)):
-            families[family].append(column)
-        elif points := _between_ends(_points(column)):
-            scales[column.name] = _scale(column, points, "numbers between two wordings")
-    for family, members in families.items():
-        fullest = max(map(_points, members), key=lambda points: (len(points), points))
-        for column in members:
-            taken = {rank_in(family, point) for point in _points(column)}
-            lacking = [point for point in fullest if rank_in(family, point) not in taken]
-            is_binary = len(taken) == 2 and sum(filter(None, taken)) == 0  # as yes and no are
-            is_part = len(taken) + len(lacking) == len(fullest) and not is_binary
-            points = _in_order(_points(column) + (lacking if is_part else []), family)
-            if len(points) >= MIN_POINTS:
-                scales[column.name] = _scale(column, points, "order of its wording")
-    return scales
+    return sorted(sizes, key=lambda level: (sizes[level], level))
 
 
 def _family(points: list[str], is_told: bool = False) -> str | None:

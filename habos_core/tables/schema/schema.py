@@ -11,10 +11,10 @@ from habos_core.notices import listed
 from habos_core.tables.files.options import MISSING_MARKERS
 from habos_core.tables.files.source import distinct_names
 from habos_core.tables.files.text import NUMBER
-from habos_core.tables.schema.evidence import DASHES
 from habos_core.tables.schema.spelling import Spelling
+from habos_core.tables.schema.values import DASHES
 
-Kind = Literal[
+StoredKind = Literal[
     "category",
     "ordinal",
     "measurement",
@@ -24,19 +24,18 @@ Kind = Literal[
     "date",
     "bookkeeping",
     "empty",
+    "dropped",
 ]
 USABLE = ("category", "ordinal", "measurement", "multi")
 TICKS = ["not ticked", "ticked"]
-# The reasons that later steps ask for.
-TOLD, DATES, WRITTEN_IN = "told", "dates", "written in"
-SURVEY_WEIGHT = "looks like a survey weight"
 
 
 class Column(Spelling):
     name: str
-    kind: Kind
+    kind: StoredKind
     role: Literal["clustered", "kept out", "set aside"] = "clustered"
     reason: str = ""  # why it is of this kind, and where its order came from
+    names_rows: bool = False  # it is copied beside the labels, as an identifier is
     question: str | None = None
     levels: list[str] = Field(default=[])  # categories, points, bins, or options to select
     off_scale: list[str] = Field(default=[])  # answers such as "don't know", which count as missing
@@ -106,7 +105,7 @@ class Schema(BaseModel):
 
     @property
     def identifiers(self) -> list[str]:
-        return [column.name for column in self.columns if column.kind == "identifier"]
+        return [c.name for c in self.columns if c.kind == "identifier" or c.names_rows]
 
     @property
     def column_kinds(self) -> dict[str, str]:

@@ -6,7 +6,6 @@ from functools import cache
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import BaseModel, ConfigDict
@@ -15,15 +14,24 @@ from habos_core.errors import InputError
 from habos_core.methods.encoding.items import category_text
 from habos_core.tables.files.cells import Cells, matches
 from habos_core.tables.files.options import MISSING_MARKERS
-from habos_core.tables.files.text import GROUPED, NUMBER, fold, plain_number, tidy
+from habos_core.tables.files.text import GROUPED, MAX_LABEL, NUMBER, fold, plain_number, tidy
+from habos_core.tables.schema.years import years
 
 Decimal = Literal[".", ","]
 
-UNIT = r"[A-Z]{0,2}\$|[€£¥₹%]"
-_PAD = f"(?:[ \t\xa0+\u2212-]|{UNIT})*"
+SIGN = r"[A-Z]{0,2}\$|[€£¥₹%]"
+_PAD = f"(?:[ \t\xa0+\u2212-]|{SIGN})*"
 _DIGIT, _MARK, _GAP = "[0-9\uff10-\uff19]", "[.,\uff0e]", "[ '\xa0\u202f]"
 # Whatever may be a number, in any locale.
 FIGURE = rf"{_PAD}{_MARK}?{_DIGIT}(?:{_DIGIT}|{_MARK}|{_GAP}\d\d\d)*(?:[eE][+-]\d{{1,3}})?{_PAD}"
+# What may follow a number as its unit: kg, °C, km/h, mg/100ml, m2, sq. ft., or an inch sign.
+UNIT = r'(?:[a-zA-Zµμ°Ωà-ÿа-яА-Я一-龥]{1,12}(?:\.? ?[a-z]{1,3}|/\w{1,6})?[23²³]?\.?|")'
+CURRENCY = r"(?i:usd|eur|gbp|chf|jpy|cny|cad|aud|inr|sek|nok|dkk|pln|rs|kr)"  # these come first
+ACCOUNTING = (
+    r"^ *([$€£¥₹]?) *(?:\(([^()-]*\d[^()-]*)\)|([^()-]*\d[^()-]*)-)( ?[$€£¥₹%]?) *$",
+    r"-\1\2\3\4",
+)
+PLAIN = r"-?\d+(?:\.\d+)?"
 _ONE_GROUP = r"-?[1-9]\d{0,2}[.,]\d{3}"
 
 
@@ -36,6 +44,8 @@ class Spelling(BaseModel):
     codes: tuple[str, ...] = ()  # numbers that stand for no answer in this column, such as 999
     decimal: Decimal | None = None  # in a column of numbers
     is_percent_fraction: bool = False  # 37.3% is 0.373, as in a workbook, and not 37.3
+    has_accounting_signs: bool = False  # (60.10) and 60.10- are negative
+    unit: str | None = None  # it may stand beside each number, and is then left out
     date_format: str | None = None  # of dates that are measured, in years
     keep_case: bool = False
     keep_numbers: bool = False  # 3.10 is not 3.1
@@ -50,14 +60,22 @@ class Spelling(BaseModel):
         shown: list[str | None] = []
         for text in map(tidy, cells.texts.to_pylist()):
             plain = plain_number(text, decimal)
-            is_missing = plain.casefold() in markers
+            is_missing = plain.casefold() in markers or (self.unit and self.key(text) in markers)
             shown.append(None if is_missing else text if self.keep_numbers else plain)
         return shown
 
+    def plain(self, text: str) -> str:
+        """A value that the user has typed, as a cell of this column is shown."""
+        return text if self.keep_numbers else plain_number(text, self.decimal)
+
     def key(self, shown: str) -> str:
         """Equal for values that are the same."""
-        if self.is_percent_fraction and shown.endswith("%"):
-            number = self._number(shown)
+        is_signed = self.has_accounting_signs and shown.endswith((")", "-"))
+        if self.unit or is_signed or (self.is_percent_fraction and shown.endswith("%")):
+            bare = shown
+            for pattern, replacement in self._respellings() if len(shown) <= MAX_LABEL else ():
+                bare = re.sub(pattern, replacement, bare)
+            number = self._number(bare)
             shown = shown if math.isnan(number) else category_text(number)
         return shown if self.keep_case else shown.casefold()
 
@@ -69,14 +87,17 @@ class Spelling(BaseModel):
 
     def numbers(self, cells: Cells) -> np.ndarray:
         """Each value as a float, without its currency sign; NaN if it is none."""
+        if self.date_format:
+            return np.where(self.is_missing(cells), np.nan, years(cells.texts, self.date_format))
         if cells.is_numeric:
             numbers = cells.values.to_numpy().astype(float)
-        elif self.date_format:
-            return years(cells.values, self.date_format)
         else:
             texts, numbers = cells.values, np.full(len(cells.values), np.nan)
             mark = self.decimal or "."
-            is_plain = matches(texts, rf"-?\d+(?:[{mark}]\d+)?(?:[eE][+-]\d{{1,3}})?")
+            pattern = rf"-?\d+(?:[{mark}]\d+)?(?:[eE][+-]\d{{1,3}})?"
+            is_plain = matches(texts, pattern)
+            if not is_plain.all() and (bare := self.bare(texts)) is not texts:
+                is_plain = matches(texts := bare, pattern)
             plain = texts.filter(is_plain)
             plain = pc.replace_substring(plain, ",", ".") if mark == "," else plain
             numbers[is_plain] = plain.cast(pa.float64()).to_numpy()
@@ -87,8 +108,25 @@ class Spelling(BaseModel):
             numbers[numbers == marker] = np.nan
         return numbers
 
+    def bare(self, texts: pa.Array) -> pa.Array:
+        """Without the column's unit, and with a leading minus for a negative number."""
+        for pattern, replacement in self._respellings():
+            if pc.any(pc.match_substring_regex(texts, pattern)).as_py():  # far quicker
+                texts = pc.replace_substring_regex(texts, pattern, replacement)
+        return texts
+
+    def _respellings(self) -> list[tuple[str, str]]:
+        respellings = [ACCOUNTING] if self.has_accounting_signs else []
+        if not self.unit:
+            return respellings
+        unit = re.escape(self.unit)
+        after, before = rf"(?i)(\d) ?{unit}s?\.?([-) ]*)$", rf"(?i)^([-( ]*){unit}\.? ?([-(\d])"
+        return [(after, r"\1\2"), (before, r"\1\2"), *respellings]
+
     def _number(self, text: str) -> float:
-        plain = plain_number(_without_unit(text), self.decimal or ".")
+        if len(text) > MAX_LABEL:
+            return math.nan
+        plain = plain_number(_without_sign(text), self.decimal or ".")
         if not NUMBER.fullmatch(plain):
             return math.nan
         # An exponent gives the very float that a workbook holds, which a division may miss.
@@ -97,26 +135,15 @@ class Spelling(BaseModel):
         )
 
 
-def years(texts: pa.Array, date_format: str) -> np.ndarray:
-    """Dates as years with a fraction. A workbook's come in ISO form, whatever the format."""
-    written = pc.utf8_trim_whitespace(texts).to_pandas()
-    dates, iso = (
-        pd.to_datetime(written, format=form, errors="coerce", utc=True)
-        for form in (date_format, "ISO8601")
-    )
-    days = (dates.fillna(iso) - pd.Timestamp("2000-01-01", tz="UTC")) / pd.Timedelta(days=1)
-    return np.array(2000 + days.to_numpy(float) / 365.2425)
-
-
 def decimal_mark(column: str, figures: pa.Array, separator: str | None) -> Decimal:
     """From a number that can be read one way only; failing that, from the file's separator."""
-    if separator != ";" and matches(figures, r"-?\d+(?:\.\d+)?").all():
+    if separator != ";" and matches(figures, PLAIN).all():
         return "."
     is_plain, is_doubtful = matches(figures, r"-?\d+(?:[.,]\d+)?"), matches(figures, _ONE_GROUP)
     plain = figures.filter(is_plain & ~is_doubtful)
     marks = {mark for mark in ".," if matches(plain, rf"-?\d+[{mark}]\d+").any()}
     doubtful = figures.filter(is_doubtful).to_pylist()
-    for text in map(_without_unit, figures.filter(~is_plain).to_pylist()):
+    for text in map(_without_sign, figures.filter(~is_plain).to_pylist()):
         grouped = GROUPED.fullmatch(text)
         if not grouped:
             marks |= {mark for mark in ".," if text.count(mark) == 1}
@@ -138,8 +165,8 @@ def decimal_mark(column: str, figures: pa.Array, separator: str | None) -> Decim
     )
 
 
-def _without_unit(text: str) -> str:
-    return re.sub(rf" ?(?:{UNIT}) ?", "", tidy(text))
+def _without_sign(text: str) -> str:
+    return re.sub(rf" ?(?:{SIGN}) ?", "", tidy(text))
 
 
 @cache
@@ -155,7 +182,9 @@ def _numbers_among(markers: tuple[str, ...]) -> list[float]:
 @cache
 def _pattern(markers: tuple[str, ...]) -> str:
     choices = [
-        re.escape(text) + ("(?:[.,]0+)?" if NUMBER.fullmatch(text) else "")
+        re.escape(text).replace(r"\.", "[.,]") + ("0*" if "." in text else "(?:[.,]0+)?")
+        if NUMBER.fullmatch(text)
+        else re.escape(text)
         for text in sorted(_folded(markers))
     ]
     return rf"[\s\xa0]*(?i:{'|'.join(choices)})[\s\xa0]*"

@@ -9,10 +9,10 @@ from habos_core.notices import printed
 from habos_core.tables.files.options import Reading
 from habos_core.tables.files.read import read_source
 from habos_core.tables.files.source import Source
-from habos_core.tables.schema.evidence import Evidence
 from habos_core.tables.schema.notices import cell_notices
 from habos_core.tables.schema.schema import Column
 from habos_core.tables.schema.typed import typed
+from habos_core.tables.schema.values import ColumnValues
 from habos_core.validation import validated
 
 
@@ -22,8 +22,8 @@ def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
     Parameters
     ----------
     path : str or path-like
-        A CSV, TSV, xlsx, Parquet, SPSS, Stata, ARFF, libsvm or baskets file, packed or not, or a
-        folder of Parquet files.
+        A CSV, TSV, xlsx, Parquet, SPSS, Stata, SAS, R, ARFF, libsvm or baskets file, packed or
+        not, or a folder of Parquet files.
     **options
         Override what is otherwise worked out from the file: `format`, `encoding`, `separator`,
         `decimal`, `header`, `header_lines`, `sheet`, `start_line`, `end_line`, `skip_lines`,
@@ -52,7 +52,7 @@ def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
 
 
 def cleaned(source: Source, reading: Reading) -> pd.DataFrame:
-    evidence = Evidence.of(source, reading).values()
+    values = ColumnValues.of(source, reading).values()
     columns = [
         Column(
             name=found.name,
@@ -60,14 +60,14 @@ def cleaned(source: Source, reading: Reading) -> pd.DataFrame:
             levels=found.levels,
             **dict(found.spelling),
         )
-        for found in evidence
+        for found in values
     ]
-    table = typed(columns, [found.cells for found in evidence], len(source.rows)).table
+    table = typed(columns, [found.cells for found in values], len(source.rows)).table
     if source.matrix is not None:
         items = pd.DataFrame.sparse.from_spmatrix(source.matrix, columns=source.items)
         table = pd.concat([table, items.fillna(0).astype(pd.SparseDtype(float, 0))], axis=1)
     table.attrs |= {
-        "decisions": [*map(printed, [*source.notes, *cell_notices(evidence, columns)])],
+        "decisions": [*map(printed, [*source.notes, *cell_notices(values, columns)])],
         "questions": source.questions,
     }
     return table

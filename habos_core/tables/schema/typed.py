@@ -12,8 +12,9 @@ from habos_core.tables.files.cells import Cells, as_texts, code_type
 from habos_core.tables.files.source import Source
 from habos_core.tables.files.text import fold
 from habos_core.tables.schema.bins import bin_names
-from habos_core.tables.schema.choices import TICKED, UNTICKED, options_in
+from habos_core.tables.schema.choices import BRACKETS, options_in
 from habos_core.tables.schema.schema import TICKS, Column, features_of
+from habos_core.tables.schema.wordings import TICKED, UNTICKED
 
 MISSING, UNKNOWN = -1, -2
 
@@ -130,7 +131,8 @@ def _options(column: Column, cells: Cells) -> tuple[list[Any], np.ndarray]:
         if places[value] != MISSING:
             found = options_in(text, column.separator or ",", known, column.key)
             ranks[[known[option] for option in found], value] = range(len(found))
-            places[value] = 0 if found else UNKNOWN
+            is_empty_list = column.separator == BRACKETS and not text.strip("[]{}() ")
+            places[value] = 0 if found or is_empty_list else UNKNOWN
     if column.is_ranking:
         levels = [f"rank {place + 1}" for place in range(len(known))]
         return [_categorical(levels, cells, rank, is_ordered=True) for rank in ranks], places

@@ -1,7 +1,9 @@
-"""The usual English wordings of rating scales, and the answers that are no point on one."""
+"""The usual English wordings of rating scales and tick boxes, and answers that are off a scale."""
 
 import re
 from functools import lru_cache
+
+from habos_core.tables.files.text import shortened
 
 OFF_SCALE = re.compile(
     r"(i |i'm |i am )?((do not|don't|dont) know|dk|(not sure|unsure)|no (opinion|answer|response)"
@@ -62,6 +64,8 @@ SIZES = (
     "none|no; very (low|small); low|small|mild; med(ium)?|mid(dle)?|moderate|normal;"
     "high|large|big|severe; very (high|large|big)"
 )
+TICKED = {"1", "x", "y", "yes", "t", "true", "checked", "selected", "ticked", "on", "✓", "✔"}
+UNTICKED = {"0", "n", "no", "f", "false", "unchecked", "not selected", "not ticked", "off"}
 WORD = re.compile(r"[^\W\d_]+")
 # What scales and bands are made of. These words tell of no one.
 STOCK_WORDS = frozenset(
@@ -104,5 +108,10 @@ def ranks_of(level: str, is_told: bool = False) -> dict[str, int]:
 
 def _plain(level: str) -> str:
     """Without the number that tools put before or after a wording."""
-    text = level.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("_", " ")
+    text = (
+        shortened(level)
+        .casefold()
+        .replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+        .replace("_", " ")
+    )
     return re.sub(r"^\(?-?\d+(\)| ?[=.:]| ?- | ) ?| ?[-=(]? ?-?\d+\)?$|\.$", "", text)

@@ -1,4 +1,4 @@
-"""Columns about the response and not the respondent, which survey tools add to an export."""
+"""Paradata: columns about the response and not the respondent, which survey tools add."""
 
 import re
 from collections.abc import Callable, Container, Iterator
@@ -8,17 +8,17 @@ from itertools import groupby, takewhile
 import numpy as np
 import pandas as pd
 
-from habos_core.tables.files.text import TIME
+from habos_core.tables.files.text import TIME, shortened
 from habos_core.tables.schema.choices import find_options
-from habos_core.tables.schema.evidence import (
+from habos_core.tables.schema.schema import Column
+from habos_core.tables.schema.typed import typed
+from habos_core.tables.schema.values import (
     FEW_ROWS,
     MAX_BANDS,
     MAX_POINTS,
     MIN_ROWS_TO_JUDGE,
-    Evidence,
+    ColumnValues,
 )
-from habos_core.tables.schema.schema import Column
-from habos_core.tables.schema.typed import typed
 
 # Names are compared in lower case, without spaces and punctuation.
 TELLING = re.compile(
@@ -60,8 +60,8 @@ ROWS_TO_TRY = 100  # most columns that are no shuffle show it in so many
 BY_NAME, BESIDE = "its name", "it stands among a survey tool's columns"
 
 
-def find_bookkeeping(
-    columns: list[Evidence], aside: Container[str], answers: Container[str]
+def find_paradata(
+    columns: list[ColumnValues], aside: Container[str], answers: Container[str]
 ) -> dict[str, str]:
     """With the reason for each. `answers` are the scales and tick boxes that show a survey.
 
@@ -77,7 +77,7 @@ def find_bookkeeping(
     return found | dict.fromkeys(_named(columns, aside), BY_NAME)
 
 
-def _named(columns: list[Evidence], aside: Container[str]) -> list[str]:
+def _named(columns: list[ColumnValues], aside: Container[str]) -> list[str]:
     found = []
     for run in runs(columns, lambda c: c.name in aside or _is(TELLING, c) or _is(DOUBTFUL, c)):
         if telling := [column for column in run if _is(TELLING, column)]:
@@ -87,21 +87,23 @@ def _named(columns: list[Evidence], aside: Container[str]) -> list[str]:
     if not found and not _ends_a_form(columns[-1:]):
         return []
     is_scattered = SCATTERED.fullmatch, FORM_STATE.fullmatch
-    return found + [c.name for c in columns if any(test(c.name) for test in is_scattered)]
+    return found + [c.name for c in columns if any(test(c.heading) for test in is_scattered)]
 
 
-def runs(columns: list[Evidence], belongs: Callable[[Evidence], object]) -> list[list[Evidence]]:
+def runs(
+    columns: list[ColumnValues], belongs: Callable[[ColumnValues], object]
+) -> list[list[ColumnValues]]:
     """The unbroken runs of neighbours that belong."""
     return [[*run] for is_in, run in groupby(columns, lambda c: bool(belongs(c))) if is_in]
 
 
 def _beside_timestamps(
-    columns: list[Evidence], aside: Container[str], stamps: list[str]
+    columns: list[ColumnValues], aside: Container[str], stamps: list[str]
 ) -> Iterator[str]:
     """Constants, devices and durations; and what is known of those who left at once."""
 
-    def is_noted(column: Evidence) -> bool:
-        is_duration = len(column.amounts) > MAX_POINTS and TIME_NAME.search(column.name)
+    def is_noted(column: ColumnValues) -> bool:
+        is_duration = len(column.amounts) > MAX_POINTS and TIME_NAME.search(column.heading)
         return bool(
             column.name in aside
             or is_constant(column)
@@ -122,12 +124,15 @@ def _beside_timestamps(
             yield from (c.name for c in columns[:first] if c.answers == len(has_left))
 
 
-def is_constant(column: Evidence) -> bool:
+def is_constant(column: ColumnValues) -> bool:
     return column.n_distinct == 1 and column.answers == len(column.cells.codes) >= MIN_ROWS_TO_JUDGE
 
 
 def _page_times(
-    columns: list[Evidence], aside: Container[str], answers: Container[str], signs_of_export: int
+    columns: list[ColumnValues],
+    aside: Container[str],
+    answers: Container[str],
+    signs_of_export: int,
 ) -> dict[str, str]:
     """Numbered columns of positive amounts, and the totals and states that tools put after them."""
 
@@ -152,24 +157,24 @@ def _page_times(
 
 
 def _follows(
-    log_total: np.ndarray, aside: Container[str], answers: Container[str], column: Evidence
+    log_total: np.ndarray, aside: Container[str], answers: Container[str], column: ColumnValues
 ) -> bool:
     """Whether a column says little, or is worked out from the total time."""
     if column.name in aside or _is(TELLING, column) or _is(DOUBTFUL, column):
         return True
-    if column.name in answers and not TIME_NAME.search(column.name):
+    if column.name in answers and not TIME_NAME.search(column.heading):
         return bool(column.spelling.decimal and column.counts.max() > 0.7 * column.answers)
     if not len(column.amounts) or column.amounts[0] < 0:
         return is_constant(column)
-    if column.counts.max() > 0.6 * column.answers or TIME_NAME.search(column.name):
+    if column.counts.max() > 0.6 * column.answers or TIME_NAME.search(column.heading):
         return True
     return bool(abs(pd.Series(np.log1p(column.row_numbers)).corr(pd.Series(log_total))) > 0.7)
 
 
-def _display_orders(columns: list[Evidence]) -> Iterator[str]:
+def _display_orders(columns: list[ColumnValues]) -> Iterator[str]:
     """Neighbours with the same labels, no two of which hold the same one in any row."""
 
-    def labels(column: Evidence) -> list[str]:
+    def labels(column: ColumnValues) -> list[str]:
         return column.levels if column.is_few and 2 < column.n_distinct <= MAX_BANDS else []
 
     for levels, group in groupby(columns, labels):
@@ -185,7 +190,7 @@ def _display_orders(columns: list[Evidence]) -> Iterator[str]:
                 yield from (column.name for column in run[window])
 
 
-def _lists_a_shuffle(column: Evidence) -> bool:
+def _lists_a_shuffle(column: ColumnValues) -> bool:
     """In one cell, as `3|1|2`. Options in words are more likely a ranking that shows no favour."""
     is_numbered = column.name.endswith("_DO") or column.share_matching(r"\d+(?:\D\d+){2,}") > 0.9
     if not is_numbered or not (found := find_options(column)) or not found.is_ranking:
@@ -215,23 +220,23 @@ def _is_shuffle(places: np.ndarray) -> bool:
     return bool(np.abs(gaps).max() < MAX_STANDARD_ERRORS * np.sqrt(len(shown)))
 
 
-def _is_timestamp(column: Evidence) -> bool:
+def _is_timestamp(column: ColumnValues) -> bool:
     return column.share_matching(f"(?i).*{TIME}") >= 0.8
 
 
-def _is(names: re.Pattern[str], column: Evidence) -> bool:
+def _is(names: re.Pattern[str], column: ColumnValues) -> bool:
     """A heading may join a code and a text, as in `seed. Seed`."""
-    texts = (column.name, column.name.partition(". ")[0], column.question)
+    texts = (column.heading, column.heading.partition(". ")[0], shortened(column.question or ""))
     return any(names.fullmatch(re.sub(r"[\W_]", "", text.casefold())) for text in texts if text)
 
 
-def _vouches(column: Evidence) -> bool:
+def _vouches(column: ColumnValues) -> bool:
     return bool(column.answers) and (
         _is_timestamp(column) or column.share_matching(TELLING_VALUES) >= 0.8
     )
 
 
-def _ends_a_form(last: list[Evidence]) -> bool:
+def _ends_a_form(last: list[ColumnValues]) -> bool:
     """A form's state is 0, 1 or 2, or those in words. A plain yes or no is an answer."""
-    states = [c.levels for c in last if FORM_STATE.fullmatch(c.name) and c.is_few]
+    states = [c.levels for c in last if FORM_STATE.fullmatch(c.heading) and c.is_few]
     return any({"2", "Complete"}.intersection(levels) and len(levels) <= 3 for levels in states)
