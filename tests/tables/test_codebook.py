@@ -228,6 +228,7 @@ def test_the_codebook_outranks_the_file():
         ("view,,ordinal,Disagree<Neutral<Agree,Refused", 'lacks "Don\'t know"'),
         ("cup,,measurement,,", "holds no number"),
         ("cup,cluster,date,,", "holds no date"),
+        ('mood,,,,"7,9"', "with semicolons"),
         ("cup,,tick,,", "one mark"),
         ("cup,label,,,", "only one column can be the label"),
     ],

@@ -57,7 +57,11 @@ def import_ids(names):
 
 def survey_monkey():
     top = ["Respondent ID", "Collector ID", "Start Date", *QUESTIONS, "Crops?", "", "", "", ""]
-    ids = {"id": 7_100_000_000 + SECONDS, "collector": [41, 42] * 20, "start": TIMES}
+    ids = {
+        "id": 7_100_000_000 + SECONDS,
+        "collector": [412_345_671, 412_345_672] * 20,
+        "start": TIMES,
+    }
     below = ["", "", "", *["Response"] * 3, *CROPS]
     rest = export(ids, boxes(CROPS, CROPS), lambda _: below).split("\n", 1)[1]
     return ",".join(top) + "\n" + rest
@@ -177,7 +181,9 @@ def test_question_texts_label_the_columns():
     fit = prepared(EXPORTS["Qualtrics"])
     assert fit.schema.questions["shed"] == "About shed?" and fit.rows[0] == 4
     assert fit.schema.questions["Q4: Kale"] == "About Q4?: Kale"
-    assert prepared(EXPORTS["SurveyMonkey"]).names[3:] == [f"Crops?: {crop}" for crop in CROPS]
+    fit = prepared(EXPORTS["SurveyMonkey"])
+    assert fit.names[3:] == [f"Crops?: {crop}" for crop in CROPS]
+    assert list(fit.identifiers) == ["Respondent ID", "Start Date"]
 
 
 def test_each_decision_names_a_flag_that_overrides_it():

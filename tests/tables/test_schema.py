@@ -44,7 +44,7 @@ KINDS = {
     "town": (["Salem, OR", "Portland, OR", "Portland, ME"], "category"),
     "crops": (["kale;figs", "figs;kale", "figs", "okra;kale;"], "multi"),
     "codes": (["1,2,3", "2", "2,3", "3", "1,3"], "multi"),
-    "hobbies": (["['chess', 'piano']", "['piano']", "[]", '["rowing", "chess"]'], "multi"),
+    "hobbies": (["['chess', 'piano']", "['piano']", "[]", '["rowing", "chess"]', "none"], "multi"),
     "interval": (["(0, 10]", "(10, 20]", "(20, 30]"], "ordinal"),
     "visits": (range(15), "measurement"),
     "mass": ([f"{n / 7:.2f}kg" for n in range(40)], "measurement"),

@@ -33,7 +33,8 @@ def find_options(column: ColumnValues, is_told: bool = False) -> Options | None:
     """They are found if cells list the same options in changing company."""
     marks = "" if is_told else _likely_separators(column)
     # Intervals and coordinates stand in brackets too, and are pairs of numbers.
-    is_bracketed = column.share_matching(BRACKETED) > 0.9 > column.share_matching(PAIR)
+    is_bracketed = column.share_matching(BRACKETED) > 0.5 > column.share_matching(PAIR)
+    is_bracketed = is_bracketed and column.share_matching(".*,.*") > 0
     if not (is_told or marks or is_bracketed):
         return None
     texts = [text.strip()[:MAX_LIST_LENGTH] for text in column.texts.to_pylist()]

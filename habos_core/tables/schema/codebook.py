@@ -24,7 +24,9 @@ class Doubt:
 
 
 MAY_BE_NAMES = Doubt(
-    "may hold people's names", "role", "If it does not, make the role cluster or describe."
+    "may hold people's names (set aside)",
+    "role",
+    "If it does not, make the role cluster or describe.",
 )
 MAY_BE_DESIGN = Doubt(
     "may be a survey's weight or design", "role", "If so, make the role weight or drop."

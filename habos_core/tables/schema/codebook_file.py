@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any, get_args
 
 import pandas as pd
+import pyarrow.compute as pc
 
 from habos_core.errors import InputError
 from habos_core.notices import listed
-from habos_core.tables.files.cells import FEW_VALUES, Cells
+from habos_core.tables.files.cells import Cells
 from habos_core.tables.files.options import Reading
 from habos_core.tables.files.read import read_source
 from habos_core.tables.files.source import Source
@@ -70,6 +71,8 @@ def _entry(line: dict[str, str], where: Entry, cells: Cells | None) -> Entry:
         return line[field].lower() or None
 
     keeps_all = line["missing"].lower() == KEEP_ALL
+    if re.fullmatch(r"'?-?\d+([, ] ?-?\d+)+", line["missing"]) and not _held(cells, ","):
+        raise where.error(f"part the missing values {line['missing']!r} with semicolons, as in 7;9")
     return Entry(
         one_of("role", get_args(Role)),
         one_of("kind", get_args(Kind)),
@@ -84,10 +87,17 @@ def _unescaped(text: str) -> str:
     return text[1:] if text.startswith("'") and CONVERTED.fullmatch(text[1:]) else text
 
 
+def _held(cells: Cells | None, mark: str) -> set[str]:
+    """The column's values that have the mark in them."""
+    if cells is None or cells.is_numeric:
+        return set()
+    with_mark = cells.texts.filter(pc.match_substring(cells.texts, mark))
+    return {*map(fold, with_mark.to_pylist())}
+
+
 def split_values(text: str, mark: str, cells: Cells | None) -> tuple[str, ...] | None:
     """A value that the column holds may have the mark in it, as `<18` and `5 to <10` have."""
-    held = cells.texts.to_pylist() if cells and len(cells.values) <= FEW_VALUES else []
-    with_mark = {fold(value) for value in held if mark in value}
+    with_mark = _held(cells, mark) if text else set()
     most = max((value.count(mark) for value in with_mark), default=0) + 1
     parts, values = text.split(mark), list[str]()
     while parts:

@@ -5,7 +5,7 @@ A number from 0 to 9 is never taken for one, as 8 hours look just like the 8 of 
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import pairwise
 
@@ -36,11 +36,11 @@ def find_codes(columns: list[ColumnValues]) -> dict[str, tuple[str, ...]]:
     return found
 
 
-def has_lone_digits(column: ColumnValues) -> bool:
+def has_lone_digits(column: ColumnValues, levels: Iterable[str]) -> bool:
     """Whether the highest values are 7, 8 or 9, beyond a gap. They may lead a label."""
     values = column.amounts
-    if not len(values) and column.has_labels:
-        leading = (re.match(r"\(?(\d{1,3})\b", level) for level in column.levels)
+    if not len(values):
+        leading = (re.match(r"\(?(\d{1,3})\b", level) for level in levels)
         values = np.array(sorted({float(found[1]) for found in leading if found}))
     return column.cells.declared != "nominal" and len(_without_lone_digits(values)) < len(values)
 

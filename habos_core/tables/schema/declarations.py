@@ -7,6 +7,7 @@ from habos_core.notices import listed
 from habos_core.tables.files.source import Source
 from habos_core.tables.schema.codebook import (
     DROPPED,
+    MAY_BE_MISSING,
     SET_ASIDE,
     TOLD,
     Entry,
@@ -36,6 +37,7 @@ class Declarations:
         self._only = selection(options.columns, [*source.columns, *source.items], "columns")
         self._flags = _flag_entries(source, options, self._only)
         self._lines = read_codebook(options.codebook, source) if options.codebook else {}
+        self._keeps_codes = options.keep_codes
         if options.keep_codes:
             self._lines = {name: _keeping_codes(line) for name, line in self._lines.items()}
         self.label, self.weight = map(self._only_column, ONE_COLUMN_ROLES)
@@ -73,6 +75,8 @@ class Declarations:
             entry = _in_use(role, declared, default, values)
         if default.missing and entry.missing == ():
             entry = replace(entry, missing=("NA",))  # written as a blank, it would mean the default
+        if self._keeps_codes and entry.doubt is MAY_BE_MISSING:
+            entry = replace(entry, doubt=None)
         if self._only and values.name not in self._only and flag.role is None:
             entry = replace(entry, doubt=None)
             entry = replace(entry, role="describe") if entry.role == "cluster" else entry

@@ -24,9 +24,9 @@ from habos_core.tables.schema.codebook import (
 from habos_core.tables.schema.codes import has_lone_digits
 from habos_core.tables.schema.dates import may_be_day_numbers
 from habos_core.tables.schema.design import find_design, may_be_design
-from habos_core.tables.schema.identifiers import identifying, too_varied
+from habos_core.tables.schema.identifiers import FEW_LONG_NUMBERS, identifying, too_varied
 from habos_core.tables.schema.names import stem_of
-from habos_core.tables.schema.paradata import find_paradata
+from habos_core.tables.schema.paradata import find_paradata, runs
 from habos_core.tables.schema.personal import PER_PERSON, PERSONAL, same_people
 from habos_core.tables.schema.scales import (
     BY_SIZE,
@@ -53,9 +53,11 @@ def default_entries(table: list[ColumnValues], weight: str | None) -> dict[str, 
     for name in find_ticks(table).keys() & {column.name for column in nominal}:
         entries[name] = replace(entries[name], kind="tick", levels=None, reason="tick boxes")
     ratings, unordered = _ratings(table, entries), may_be_scales(nominal)
+    grids = [run for run in runs(table, lambda c: c.name in ratings) if len(run) >= MIN_RATINGS]
+    in_grid = {column.name for run in grids for column in run}
     for column in table:
         if (entry := entries[column.name]).role == "cluster":
-            doubt = _doubt(column, entry, column.name in ratings, column.name in unordered)
+            doubt = _doubt(column, entry, column.name in in_grid, column.name in unordered)
             entries[column.name] = replace(entry, doubt=doubt)
     return entries | _set_aside_by_company(table, entries, {*ratings, *unordered}, weight)
 
@@ -87,9 +89,9 @@ def _alone(column: ColumnValues, table: list[ColumnValues]) -> Entry:
     return entry
 
 
-def default_kind(column: ColumnValues, doubt: Doubt | None = None) -> Entry:
+def default_kind(column: ColumnValues) -> Entry:
     """The entry of a column that is to be clustered, from its own values."""
-    entry = Entry("cluster", "nominal", missing=column.codes, reason="no order is known", doubt=doubt)
+    entry = Entry("cluster", "nominal", missing=column.codes, reason="no order is known")
     declared = column.cells.declared
     if declared == "ordinal":
         return replace(told_scale(column, entry).over(entry), reason=DECLARED)
@@ -127,7 +129,8 @@ def _ratings(table: list[ColumnValues], entries: dict[str, Entry]) -> set[str]:
 def _doubt(column: ColumnValues, entry: Entry, is_rating: bool, is_unordered: bool) -> Doubt | None:
     if may_be_design(column):
         return MAY_BE_DESIGN
-    if entry.kind in ("nominal", "ordinal") and has_lone_digits(column):
+    is_listed = entry.kind in ("nominal", "ordinal") and column.has_labels
+    if is_listed and has_lone_digits(column, entry.levels or column.levels):
         return MAY_BE_MISSING
     if entry.kind == "nominal":
         has_blanks = column.answers < 0.9 * len(column.cells.codes)
@@ -158,6 +161,7 @@ def _set_aside_by_company(
         for name, entry in entries.items()
         if entry.kind in ("ordinal", "tick", "multi") and entry.reason not in (BY_SIZE, DECLARED)
     }
+    kinds = {name: "nominal" if name in aside else entry.kind for name, entry in entries.items()}
     weights, design = find_design(table, weight)
     reasons = dict.fromkeys(design, "part of the survey's design")
     reasons |= find_paradata(table, aside, answers)
@@ -165,9 +169,11 @@ def _set_aside_by_company(
         name: replace(entries[name], role="describe", reason=SURVEY_WEIGHT, doubt=None)
         for name in weights
     }
-    found |= {name: Entry("drop", entries[name].kind, reason=why) for name, why in reasons.items()}
+    found |= {name: Entry("drop", kinds[name], reason=why) for name, why in reasons.items()}
     personal = [column for column in table if entries[column.name].reason in PERSONAL]
     listing = [column for column in table if entries[column.name].kind in ("nominal", "ordinal")]
     for name, known in same_people(listing, personal).items():
         found[name] = replace(entries[known], reason=PER_PERSON)
+    # A few long numbers may be those of a survey's collectors, which name no row.
+    aside -= {name for name in aside if entries[name].reason == FEW_LONG_NUMBERS}
     return {name: entry for name, entry in found.items() if name not in aside}

@@ -19,6 +19,7 @@ from habos_core.tables.schema.values import (
 SERIAL_NAME = re.compile(
     r"(?i)(^|[\W_])(key|no|nr|number|index|row|row_name|serial|respondent)[\W_]*$|^unnamed: \d+$"
 )
+FEW_LONG_NUMBERS = "long numbers, as of accounts"
 MAX_CODES = 1000  # a column named like an identifier may hold this many, if each is common
 
 
@@ -38,7 +39,7 @@ def identifying(column: ColumnValues, table: list[ColumnValues]) -> Entry | None
                 "identifier" if is_many and share > 0.9 else "drop", "date", reason="dates"
             )
     if column.is_whole and (_is_long_number(column) or (is_many and _is_serial(column, table))):
-        return _identifier("a serial number")
+        return _identifier("a serial number" if is_many else FEW_LONG_NUMBERS)
     if details := personal_details(column):
         return _perhaps_names(details) if details == LIKE_NAMES else _identifier(details)
     return None

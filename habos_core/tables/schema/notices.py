@@ -112,7 +112,7 @@ class ColumnsInDoubt(Notice):
         return (
             f"Please check how {counted(len(self.doubts), 'column')} "
             f"{'was' if len(self.doubts) == 1 else 'were'} read: {'; '.join(parts)}. Write a "
-            "codebook with `habos inspect --write-codebook`, edit it, and pass it as --codebook."
+            "codebook with habos inspect --write-codebook, edit it, and pass it as --codebook."
         )
 
 
