@@ -14,11 +14,11 @@ from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import adjusted_rand_score as ari
 
 from benchmarks.quality import halves, labelled
 from habos_core.methods.plus import choice, encode, nominal, prepare, scaling, search, standardise
 from habos_core.methods.plus.fit import Fit
-from habos_core.methods.validity.external import ari
 from habos_core.study.datasets.kinds import kinds_of
 from habos_core.study.writeup.tables import markdown
 

@@ -14,11 +14,11 @@ import fastcluster
 import joblib
 import numpy as np
 from scipy.spatial.distance import pdist
+from sklearn.metrics import adjusted_rand_score as ari
 
 from benchmarks.process import megabytes
 from benchmarks.tables import Labelled
 from habos_core.methods.labels import cut_tree
-from habos_core.methods.validity.external import ari
 from habos_core.study.datasets.kinds import kinds_of
 from habos_core.study.methods.built_in import BUILT_IN
 from habos_core.study.methods.fitting import Fitter, warm_up

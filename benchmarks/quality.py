@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.cluster import KMeans
+from sklearn.metrics import adjusted_rand_score as ari
 
 from habos_core import HABOSPlus
-from habos_core.methods.validity.external import ari
 from habos_core.study.datasets.catalogue import catalogue
 from habos_core.study.datasets.dataset import load
 from habos_core.study.datasets.kinds import KINDS, kinds_of

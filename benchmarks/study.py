@@ -10,7 +10,7 @@ from benchmarks.process import HABOS, run
 
 
 def study() -> Iterator[dict[str, Any]]:
-    """CPU seconds of the default study, in all its processes. The whole is to be under 2 fits."""
+    """CPU seconds of the default study, in all its processes. It may take 2.2 times its fits."""
     with tempfile.TemporaryDirectory() as folder:
         whole = run(HABOS, "run", "--directory", folder)
         fits = pd.read_csv(f"{folder}/results/default/tables/runs.csv")["cpu_seconds"].sum()

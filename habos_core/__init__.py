@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from habos_core.segment.cluster import cluster_table
     from habos_core.segment.clustering import Clustering
     from habos_core.segment.model import Model, load_model
+    from habos_core.study.packaged import SNAKEFILE
     from habos_core.tables.schema.table import read_table
 
 __version__ = "0.3.0"
 __all__ = [
     "CABOSFVC",
     "HABOS",
+    "SNAKEFILE",
     "Clustering",
     "HABOSPlus",
     "InputError",
@@ -39,6 +41,7 @@ _MODULES = {
     "HABOSPlus": "methods.habos_plus",
     "InputError": "errors",
     "Model": "segment.model",
+    "SNAKEFILE": "study.packaged",
     "cluster_table": "segment.cluster",
     "cvisfd": "methods.validity.dissimilarity",
     "load_model": "segment.model",

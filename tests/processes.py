@@ -12,6 +12,11 @@ import psutil
 import yaml
 
 HABOS = str(Path(sys.executable).with_name("habos"))
+SNAKEMAKE = (
+    Path(sys.executable).with_name("snakemake"),
+    "-s",
+    Path(__file__).parents[1] / "Snakefile",
+)
 
 
 def run(*command, cwd=None, status=0, **environment):

@@ -25,7 +25,7 @@ def test_clustering_a_file_imports_no_scikit_learn(tmp_path):
     code = f"""
         import sys, habos_core
         votes = {str(ROOT / "habos_core/data/bundled/votes.csv")!r}
-        habos_core.cluster_table(votes, label="class").save({str(tmp_path)!r})
+        habos_core.cluster_table(votes, ignore="class").save({str(tmp_path)!r})
         print({{"sklearn", "scipy.stats", "matplotlib"}} & set(sys.modules))
     """
     assert python(code) == "set()"

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from invented import DEFAULT
 from processes import HABOS, run, times_written
 from samples import ROOT
 from sklearn.base import clone
@@ -17,7 +16,7 @@ from sklearn.base import clone
 from habos_core import InputError, __version__
 from habos_core.methods import habos_plus
 from habos_core.study.config import load_study
-from habos_core.study.jobs import label_store, records
+from habos_core.study.jobs import checksums, label_store
 from habos_core.tables.files.writing import sha256_of
 
 VERSION_1, VERSION_2 = ROOT / "tests/stored/v1", ROOT / "tests/stored/v2"
@@ -191,31 +190,29 @@ def released_study(folder):
     return shutil.copytree(RELEASED / "study", folder, dirs_exist_ok=True) / "results/old"
 
 
-def test_a_record_of_version_1_vouches_for_its_own_job_and_no_other(released_study):
-    """The job comes from the config and the files. Only the released code's hash is written out."""
-    inputs = [f"results/old/data/own/{name}" for name in ("table.npz", "about.json")]
-    config = DEFAULT | yaml.safe_load(Path("config.yaml").read_text())
-
-    def is_vouched_for(code="f0ba5b6f59835eb8", **change):
-        study = load_study(config | change)
-        params = [study.job(study.datasets[0], study.methods[1]), code, None]
-        job = records.Job("cluster", params, inputs, ["results/old/labels/own/mine.npz"])
-        return job.matches_record(sha256_of)
-
-    assert is_vouched_for()
-    assert not is_vouched_for(orders=3) and not is_vouched_for(code="another")
-    Path(inputs[0]).write_bytes(b"another table")
-    assert not is_vouched_for()
-
-
-def test_a_released_study_gives_its_runs_again_without_a_fit(released_study):
+@pytest.mark.parametrize("until", [[], ["--until", "cluster"]])
+def test_a_released_study_gives_its_runs_again_without_a_fit(released_study, until):
     then = pd.read_csv(released_study / "tables/runs.csv")
-    run(HABOS, "run", "--touch", "--until", "cluster")
     labels = times_written(released_study, "labels/*/*.npz")
-    (released_study / "tables/runs.csv").unlink()
-    run(HABOS, "run")
+    run(HABOS, "run", "--touch", *until)
+    assert ("Nothing to be done" in run(HABOS, "run").stderr) == (not until)
     assert len(labels) == 2 and times_written(released_study, "labels/*/*.npz") == labels
+    assert not (released_study / "logs/cluster").exists()
     pd.testing.assert_frame_equal(pd.read_csv(released_study / "tables/runs.csv"), then)
+
+
+def test_a_released_study_that_is_fitted_again_keeps_its_labels_and_tables(released_study):
+    run(HABOS, "run", "--until", "summarise")
+    for name in ("labels/own/mine.npz", "tables/runs.csv", "experiments.tex"):
+        then = RELEASED / "study/results/old" / name
+        assert (released_study / "kept" / name).read_bytes() == then.read_bytes()
+    assert len(list(released_study.glob("logs/cluster/own/*/*.log"))) == 2
+
+
+def test_a_job_s_checksums_of_version_1_tell_which_files_it_wrote():
+    stored = ROOT / "tests/stored/job-checksums-1"
+    (file, hashes), *_ = checksums.written(stored / "checksums/labels").items()
+    assert Path(file) == stored / "labels/own/mine.npz" and hashes == {sha256_of(file)}
 
 
 def test_a_newer_pickle_is_refused(monkeypatch):

@@ -13,8 +13,11 @@ def run(
     ] = None,
     directory: Annotated[Path, Option("--directory", "-d", help="The folder to work in.")] = Path(),
     retry_failed: Annotated[bool, Option("--retry-failed", help="Repeat failed runs.")] = False,
+    prune: Annotated[
+        bool, Option("--prune", help="Only delete the stored fits that this config does not use.")
+    ] = False,
 ) -> None:
     """Run a study. Further arguments go to Snakemake."""
     from habos_core.study.launch import run_study
 
-    raise Exit(run_study(configfile, directory, retry_failed, context.args))
+    raise Exit(run_study(configfile, directory, retry_failed, prune, context.args))

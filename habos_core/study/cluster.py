@@ -2,18 +2,22 @@
 
 import hashlib
 import json
+import os
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from habos_core.methods.encoding.names import ENCODINGS
+from habos_core.study.jobs.job import Job
 from habos_core.study.jobs.label_store import Labels, set_aside_path
 from habos_core.study.methods import k_parameter
 from habos_core.study.methods.worker import Worker
-from habos_core.tables.files.writing import read_json, sha256_of
+from habos_core.tables.files.writing import read_json
 
 Record = dict[str, Any]
 FITTER = "habos_core.study.methods.fitting:fitter_of"
@@ -26,15 +30,29 @@ def order_seed(study_seed: int, dataset: str, order: int) -> int:
     return int.from_bytes(digest[:4]) >> 1
 
 
-def run_job(
-    job: Record, code_hash: str, table_path: str, about_path: str, timeout: float, output: str
+def cluster_job(job: Job) -> None:
+    paths = job.input("table"), job.input("about"), job.output("fit")
+    python = Path(os.environ.get("CONDA_PREFIX", ""), "bin/python")
+    # Snakemake has activated the method's environment if the prefix is no longer the study's.
+    has_own = os.environ.get("CONDA_PREFIX") != job.conda_prefix and python.exists()
+    is_python = has_own and isinstance(job.settings["reference"], str)
+    run_all(
+        job.settings, job.key, *paths, job.timeout, str(python) if is_python else sys.executable
+    )
+
+
+def run_all(
+    job: Record,
+    key: str,
+    table_path: str,
+    about_path: str,
+    output: str,
+    timeout: float,
+    python: str = sys.executable,
 ) -> None:
-    about = read_json(about_path)
-    identity = json.dumps([job, code_hash, sha256_of(table_path), about["true_k"]], sort_keys=True)
-    stored = Labels(hashlib.sha256(identity.encode()).hexdigest())
-    kept = _runs_before_retry(output, stored.job)
+    about, stored, kept = read_json(about_path), Labels(key), _runs_before_retry(output)
     # Only the worker imports pandas, numba and the method.
-    with Worker(FITTER, job, table_path, timeout=timeout) as worker:
+    with Worker(FITTER, job, table_path, timeout=timeout, python=python) as worker:
         takes = worker.call("parameters").value or []
         for setting in [] if job.get("chooses_k") else job["settings"]:
             k_parameter.check_gets_k(job["method"], takes, setting)
@@ -95,9 +113,10 @@ def _key(run: Record) -> tuple[Any, ...]:
     return tuple(run[name] for name in RUN_KEY)
 
 
-def _runs_before_retry(output: str, job: str) -> dict[Any, list[tuple[Record, np.ndarray]]]:
+def _runs_before_retry(output: str) -> dict[Any, list[tuple[Record, np.ndarray]]]:
     kept, path = defaultdict(list), set_aside_path(output)
-    if path.exists() and (before := Labels.load(path)).job == job:
+    if path.exists():
+        before = Labels.load(path)
         for run, labels in zip(before.runs, before.labels, strict=True):
             if run["status"] == "ok":
                 kept[_key(run)].append((run, labels))

@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from habos_core.errors import InputError
+from habos_core.study.jobs.job import Job
 from habos_core.tables.files.writing import sha256_of, writing
 
 CACHE = Path("resources")
@@ -28,7 +29,7 @@ def file_name(url: str) -> str:
 
 
 def pinned(url: str, sha256: str, file: str | None = None) -> dict[str, Any]:
-    """The arguments of `download` and `fetch`."""
+    """The arguments of `download`."""
     return {"url": url, "sha256": sha256.lower(), "file": file or file_name(url)}
 
 
@@ -58,10 +59,10 @@ def download(url: str, sha256: str, cache: Path = CACHE, file: str | None = None
     return cached
 
 
-def fetch(target: str, url: str, sha256: str, file: str) -> None:
-    """Puts a pinned file into the study's folder, through the shared cache."""
-    cached = download(url, sha256, file=file)
-    with writing(target) as draft:
+def download_job(job: Job) -> None:
+    """Puts a pinned file into the study's store, through the shared cache."""
+    cached = download(**job.settings)
+    with writing(job.output("file")) as draft:
         shutil.copyfile(cached, draft)
 
 

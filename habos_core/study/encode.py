@@ -11,8 +11,15 @@ from habos_core.methods.encoding.items import class_codes
 from habos_core.notices import printed
 from habos_core.study.datasets.dataset import Dataset
 from habos_core.study.datasets.kinds import kind_of_table, kinds_of
+from habos_core.study.jobs.job import Job
 from habos_core.study.jobs.table_store import save_table
 from habos_core.tables.files.writing import json_text, sha256_of, write_text, writing
+
+
+def encode_job(job: Job) -> None:
+    outputs = map(job.output, ("table", "classes", "about"))
+    file = job.input("file") if job.inputs else None
+    encode_dataset(job.settings["dataset"], job.settings["lineage"], file, *outputs)
 
 
 def encode_dataset(
@@ -25,7 +32,6 @@ def encode_dataset(
 ) -> None:
     """`lineage` says what the data set is made from, and goes into its description."""
     dataset = Dataset(**settings)
-    # A bundled table is no input of the rule: its path and date change with each install.
     source = Path(file) if file else dataset.local_file
     try:
         table, known, notices = dataset.load(source)

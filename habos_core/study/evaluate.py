@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import sklearn
 
 from habos_core.methods.encoding.absent import encode
 from habos_core.methods.encoding.inputs import Table
@@ -14,15 +17,16 @@ from habos_core.methods.validity.counts import Counts
 from habos_core.methods.validity.dissimilarity import encoded_cvisfd
 from habos_core.methods.validity.external import external_indices
 from habos_core.methods.validity.internal import internal_indices
+from habos_core.study.jobs.job import Job
 from habos_core.study.jobs.label_store import Labels
 from habos_core.study.jobs.table_store import load_table
 from habos_core.study.methods.inputs import as_input
 from habos_core.study.methods.usage import USAGE
 from habos_core.study.methods.worker import Worker
-from habos_core.study.names import slug
+from habos_core.study.results import joined
 from habos_core.study.stats import columns
 from habos_core.study.stats.summary import summarise
-from habos_core.tables.files.writing import write_frame
+from habos_core.tables.files.writing import writing
 
 # CVISFD's rivals cost rows times clusters, so they skip partitions far past any bound.
 MAX_CLUSTERS_FOR_RIVALS = 100
@@ -34,10 +38,9 @@ FAILURE = [*RUN_KEY, "status", "reason", "index", "log", "log_file"]
 class Scorer:
     """Equal partitions are scored once."""
 
-    def __init__(self, table: Table, classes: np.ndarray, highest_k: int) -> None:
+    def __init__(self, table: Table, classes: np.ndarray) -> None:
         self.table, self.classes = as_input(table, "categories"), classes
         self.items = to_items(self.table)
-        self.most_clusters = max(MAX_CLUSTERS_FOR_RIVALS, highest_k)
         self.partitions: dict[str, np.ndarray] = {}
         self._encoded: dict[str, Items] = {}
         self.scores, self._cvisfd = cache(self._scores), cache(self._compute_cvisfd)
@@ -49,12 +52,12 @@ class Scorer:
         self.partitions.setdefault(key, codes)
         return key
 
-    def _scores(self, key: str) -> dict[str, float]:
+    def _scores(self, key: str, most_clusters: int) -> dict[str, float]:
         labels = self.partitions[key]
         scores: dict[str, float] = {"n_clusters": int(labels.max()) + 1}
         if self.classes.max() >= 0:
             scores |= external_indices(self.classes, labels)
-        if scores["n_clusters"] <= self.most_clusters:
+        if scores["n_clusters"] <= most_clusters:
             scores |= internal_indices(Counts(self.items, labels))
         return scores
 
@@ -75,40 +78,51 @@ class Scorer:
         return encoded_cvisfd(self._encoded[encoding_key], labels, np.ones(len(labels)))
 
 
-def warm_up() -> None:
-    """Loads the kernels, and what the libraries import late."""
-    classes = np.array([0, 0, 1, 1])
-    scorer = Scorer(pd.DataFrame({"a": classes, "b": classes, "c": [0, 1, 0, 1]}), classes, 2)
-    scorer.scores(key := scorer.register(classes))
-    scorer.cvisfd(key, "none")
+def evaluate_job(job: Job) -> None:
+    paths = job.input("table"), job.input("classes"), job.inputs["fits"]
+    # Checking its arguments takes scikit-learn longer than scoring two small partitions.
+    with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
+        frames = score_methods(job.settings, *paths, job.timeout)
+    for kind in frames[0]:
+        parts = [pa.Table.from_pandas(each[kind], preserve_index=False) for each in frames]
+        with writing(job.output(kind)) as draft:
+            pq.write_table(joined(parts), draft)
 
 
-def write_scores(outputs: dict[str, str], *arguments: Any) -> None:
-    """`outputs` has a path for each frame of `score_job`, which gets the other arguments."""
-    frames = score_job(*arguments)
-    for kind, path in outputs.items():
-        write_frame(path, frames[kind])
-
-
-def score_job(
-    settings: dict[str, Any], table_path: str, classes_path: str, labels_path: str, timeout: float
-) -> dict[str, pd.DataFrame]:
-    """The runs, their summary, failures and histories, and the candidates for indices."""
-    stored, classes = Labels.load(labels_path), np.load(classes_path)
-    told = (
-        x for run, x in zip(stored.runs, stored.labels, strict=True) if run["k_mode"] != "chosen"
-    )
-    highest_k = max([settings["max_clusters"], *(int(labels.max()) + 1 for labels in told)])
-    scorer = Scorer(load_table(table_path), classes, highest_k)
-    records, encodings = [], settings["encodings"]
-    for run, labels in zip(stored.runs, stored.labels, strict=True):
-        records.append(
+def score_methods(
+    settings: dict[str, Any], table_path: str, classes_path: str, fits: list[str], timeout: float
+) -> list[dict[str, pd.DataFrame]]:
+    """For each method: its runs, their summary, failures and histories, and the candidates."""
+    scorer, methods = Scorer(load_table(table_path), np.load(classes_path)), settings["methods"]
+    records = [
+        [
             run | {"partition": scorer.register(labels) if run["status"] == "ok" else ""}
-        )
-    users, broken = _users_scores(settings["indices"], scorer, table_path, timeout)
+            for run, labels in zip(stored.runs, stored.labels, strict=True)
+        ]
+        for stored in map(Labels.load, fits)
+    ]
+    users = _users_scores(methods[0]["indices"], scorer, table_path, timeout)
+    return [
+        _frames(*pair, scorer, *users, settings["log_file"])
+        for pair in zip(methods, records, strict=True)
+    ]
+
+
+def _frames(
+    settings: dict[str, Any],
+    records: list[dict[str, Any]],
+    scorer: Scorer,
+    users: dict[str, dict[str, float]],
+    broken: dict[str, list[dict[str, str]]],
+    index_log: str,
+) -> dict[str, pd.DataFrame]:
+    encodings, classes = settings["encodings"], scorer.classes
+    told = {run["partition"] for run in records if run["k_mode"] != "chosen"} - {""}
+    given_ks = (int(scorer.partitions[key].max()) + 1 for key in told)
+    most_clusters = max(MAX_CLUSTERS_FOR_RIVALS, settings["max_clusters"], *given_ks)
     for record in records:
         if key := record["partition"]:
-            record |= scorer.scores(key) | users[key]
+            record |= scorer.scores(key, most_clusters) | users[key]
             record["cvisfd"] = scorer.cvisfd(key, record["encoding"] or encodings[0])
     numbers = [*columns.SCORES, *(index["name"] for index in settings["indices"])]
     frame = pd.DataFrame(records).reindex(columns=[*columns.RUN, *numbers, "partition", "is_level"])
@@ -127,10 +141,7 @@ def score_job(
     failures = [run | {"index": ""} for run in records if run["status"] != "ok"]
     failures += [run | each for run in records for each in broken.get(run["partition"], [])]
     for failure in failures:
-        rule = "evaluate" if failure["index"] else "cluster"
-        failure["log_file"] = (
-            f"logs/{rule}/{slug(failure['dataset'])}/{slug(failure['method'])}.log"
-        )
+        failure["log_file"] = index_log if failure["index"] else settings["log_file"]
     steps = [
         run | {"iteration": iteration, "value": value}
         for run in records

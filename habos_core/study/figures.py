@@ -4,6 +4,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
+from habos_core.study.jobs.job import Job
 from habos_core.study.names import slug
 from habos_core.study.results import MIN_DATASETS, Results, for_metric, load_results
 
@@ -80,15 +81,15 @@ def drawn_figures(results: Results) -> dict[str, Plan]:
     )
 
 
-def draw_figures(settings: dict[str, Any], inputs: dict[str, Any], outputs: dict[str, str]) -> None:
+def figures_job(job: Job) -> list[str]:
+    """Returns the files that it wrote, which may be more than were planned."""
     from habos_core.study.plots.style import save_figure
 
-    results, folder = load_results(settings, inputs), Path(next(iter(outputs.values()))).parent
+    results, folder = load_results(job.settings, job.inputs), Path(job.output("png")).parent
     figures = drawn_figures(results)
     for name, plan in figures.items():
         module, figure = resolve_name(plan["module"]), plan["figure"]
         shown = for_metric(results, plan.get("metric")) | plan
         table = getattr(module, f"{figure}_table")(shown)
         save_figure(f"{folder}/{name}", table, getattr(module, f"draw_{figure}"), shown)
-    for kind in () if "convergence" in figures else ("png", "pdf", "csv"):
-        Path(folder, f"convergence.{kind}").unlink(missing_ok=True)
+    return [f"{folder}/{name}.{kind}" for name in figures for kind in ("png", "pdf", "csv")]

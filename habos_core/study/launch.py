@@ -1,19 +1,34 @@
 """`habos run` and `habos init`: the packaged workflow, from any folder."""
 
+import os
+import re
+import sys
+from argparse import Namespace
+from contextlib import AbstractContextManager, ExitStack, chdir, nullcontext
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import yaml
 
 from habos_core.errors import InputError
-from habos_core.notices import counted
+from habos_core.notices import counted, listed
+from habos_core.study.jobs.terminal import ERRORS_VARIABLE, ProgressFilter, stop_with
+from habos_core.study.methods.warm_start import warm_start
+from habos_core.study.methods.worker import WARM_START_VARIABLE
+from habos_core.study.packaged import PACKAGE, WORKFLOW
 from habos_core.tables.files.writing import folder_lock, write_text
 
-PACKAGE = Path(__file__).parents[1]
-# A wheel holds the workflow; an editable install leaves it in the checkout.
-WORKFLOW = PACKAGE / "packaged" if (PACKAGE / "packaged").is_dir() else PACKAGE.parent
+if TYPE_CHECKING:
+    from habos_core.study.plan import Plan
+
 CONFIG_NAME = "config.yaml"
+# With one of these arguments, Snakemake runs no job and deletes no output.
+LOOKS_ONLY = re.compile(
+    r"unlock|lint|report|reporter|dag|rulegraph|filegraph|d3dag|(detailed_)?summary|list_.*|archive"
+    r"|(conda|container)_cleanup_(envs|images)|cleanup_(metadata|shadow)|containerize"
+    r"|conda_create_envs_only|print_compilation|generate_unit_tests"
+)
 PROFILE_FLAGS = ["--workflow-profile", "--profile"]
 
 
@@ -27,44 +42,120 @@ def write_starter(folder: Path) -> list[Path]:
     return list(files)
 
 
-def run_study(configfile: Path | None, folder: Path, retry: bool, further: list[str]) -> int:
+def run_study(
+    configfile: Path | None, folder: Path, retry: bool, prune: bool, further: list[str]
+) -> int:
     """Returns the exit status. Snakemake runs in this process, so that it cannot outlive it."""
     from snakemake import cli
-    from snakemake.exceptions import WorkflowError, print_exception
+    from snakemake.exceptions import WorkflowError
 
-    from habos_core.study.jobs.label_store import mark_for_retry
+    from habos_core.study.plan import Plan
+    from habos_core.study.targets import closing_message
 
     if configfile is None and (folder / CONFIG_NAME).is_file():
         configfile = folder / CONFIG_NAME
-    config = _read_config(WORKFLOW / "config/config.yaml")
     arguments = ["--snakefile", str(WORKFLOW / "Snakefile"), "--directory", str(folder)]
     arguments += _with_profiles_of(folder, further)
     if configfile:
-        config |= _read_config(configfile)
         arguments = ["--configfile", str(configfile), *arguments]
-    folder = folder.absolute()
+    os.environ.pop(WARM_START_VARIABLE, None)  # that of a study around this one
+    folder, config = folder.absolute(), dict[str, Any]()
     try:
         parser, asked = cli.parse_args(arguments)
     except WorkflowError as error:
         raise InputError(str(error)) from None
+    for path in asked.configfile or []:
+        config |= _read_config(Path(path))
     if asked.executor in (None, "local") and "--max-jobs-per" not in " ".join(further):
         # Each finished job leaves a timer of this limit running, which comes to fill a core.
         asked.max_jobs_per_timespan = None
-    with folder_lock(folder):
+    runs_jobs = not any(v for name, v in vars(asked).items() if LOOKS_ONLY.fullmatch(name))
+    with folder_lock(folder), ExitStack() as held:
         if not (asked.unlock or asked.dryrun) and any(folder.glob(".snakemake/locks/*")):
             raise InputError(
                 f"{folder} is locked: Snakemake is running there, or a run was killed. "
                 "If none is running, repeat this command once with --unlock"
             )
-        if retry and not asked.dryrun:
-            name = (config | cli.parse_config(asked.config))["name"]
-            jobs = mark_for_retry(folder / "results" / str(name))
-            print(f"Retrying the failures of {counted(jobs, 'job')}.")
-        try:
-            return 0 if cli.args_to_api(asked, parser) else 1
-        except Exception as error:
-            print_exception(error)
-            return 1
+        with chdir(folder):
+            plan = Plan(config | cli.parse_config(asked.config))
+            if runs_jobs and not _prepare_folder(plan, asked, retry, prune):
+                return 0
+            is_local = asked.executor in (None, "local") and runs_jobs and not asked.dryrun
+            held.enter_context(_warmed(plan) if is_local else nullcontext())
+        status = _run_snakemake(asked, parser, folder / plan.folder / "logs/input-errors.txt")
+        if not status and runs_jobs and not asked.dryrun:
+            with chdir(folder):
+                print(closing_message(plan.folder) if Path(plan.report.checksums).exists() else "")
+    return status
+
+
+def _prepare_folder(plan: "Plan", asked: Namespace, retry: bool, prune: bool) -> bool:
+    """Returns whether Snakemake is to run."""
+    from habos_core.study import upkeep
+
+    if prune:
+        unused = upkeep.unused_in_store(plan)
+        verb = "Would delete" if asked.dryrun else "Deleted"
+        for path in [] if asked.dryrun else unused:
+            path.unlink()
+        print(f"{verb} {counted(len(unused), 'file')} in store/ that this config does not use.")
+        return False
+    if asked.dryrun:
+        if paths := upkeep.not_ours(plan):
+            print(f"A run would move these to kept/, and make them again: {_named(paths, plan)}.")
+        return True
+    if asked.touch:
+        taken, lacking = upkeep.adopt_labels(plan)
+        print(f"Took {counted(taken, 'file')} of labels as up to date.")
+        if lacking:
+            print(f"There are no labels for {counted(lacking, 'fit')}. Run again without --touch.")
+            return False
+        asked.touch = False  # all that is left is made from the labels
+    paths = upkeep.not_ours(plan)
+    kept = upkeep.keep(plan, paths)
+    if paths:
+        print(
+            f"Moved {counted(len(paths), 'file')} to {kept}/, as they are not, byte for byte, what "
+            f"habos wrote: {_named(paths, plan)}.",
+            flush=True,
+        )
+    upkeep.repair_store(plan)
+    if retry:
+        print(f"Retrying the failures of {counted(upkeep.mark_for_retry(plan), 'job')}.")
+    return True
+
+
+def _warmed(plan: "Plan") -> AbstractContextManager[None]:
+    """On macOS, a process that has used the system's libraries cannot fork safely."""
+    lacking = [job.settings for job in plan.fits if not Path(job.output("fit")).exists()]
+    lacking = [settings for settings in lacking if "reference" in settings]
+    if sys.platform != "linux" or len(lacking) < 2 or plan.study.threads > 1:
+        return nullcontext()
+    methods = (f"{each['reference']} {each['input']}" for each in lacking if each["built_in"])
+    return warm_start([*dict.fromkeys(methods)])
+
+
+def _named(paths: list[str], plan: "Plan") -> str:
+    return listed([path.removeprefix(f"{plan.folder}/") for path in paths], 20)
+
+
+def _run_snakemake(asked: Namespace, parser: Any, input_errors: Path) -> int:
+    """A job may run on another machine, so it leaves a user's error in a file."""
+    from snakemake import cli
+    from snakemake.exceptions import print_exception
+    from snakemake.logging import logger
+
+    input_errors.unlink(missing_ok=True)
+    os.environ[ERRORS_VARIABLE] = str(input_errors)
+    logger.addFilter(ProgressFilter(input_errors))
+    try:
+        has_succeeded = cli.args_to_api(asked, parser)
+    except Exception as error:
+        print_exception(error)
+        has_succeeded = False
+    if input_errors.exists():
+        stop_with(*input_errors.read_text("utf-8").strip().split("\n\n"))
+    return 0 if has_succeeded else 1
 
 
 def _with_profiles_of(folder: Path, words: list[str]) -> list[str]:

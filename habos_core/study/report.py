@@ -10,6 +10,7 @@ from typing import Any
 import psutil
 
 from habos_core.study.figures import drawn_figures
+from habos_core.study.jobs.job import Job
 from habos_core.study.references import bibliography
 from habos_core.study.results import load_results
 from habos_core.study.writeup.page import Picture, Writeup
@@ -18,15 +19,16 @@ from habos_core.tables.files.writing import json_text, read_json, write_text
 FORMAT_VERSION = 1
 
 
-def write_report(params: dict[str, Any], inputs: dict[str, Any], outputs: dict[str, str]) -> None:
+def report_job(job: Job) -> None:
+    params, inputs = job.settings, job.inputs
+    outputs = {name: job.output(name) for name in job.outputs}
     results = load_results(params["settings"], inputs)
     record = provenance(params["config"], params["methods"], inputs["abouts"])
     write_text(outputs["provenance"], json_text(record))
     write_text(outputs["bibliography"], bibliography(params["citations"], params["entries"]))
-    captions = {Path(path).stem: Path(path).read_text("utf-8") for path in inputs["captions"]}
     folder = Path(outputs["page"]).with_name("figures")
     pictures = {
-        name: Picture(captions[plan["figure"]], folder / f"{name}.png")
+        name: Picture(params["captions"][plan["figure"]], folder / f"{name}.png")
         for name, plan in drawn_figures(results).items()
         if len((folder / f"{name}.csv").read_bytes().splitlines()) > 1
     }

@@ -1,9 +1,11 @@
 """A study's results, as its tables, figures and sentences read them: settings and frames."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 Results = dict[str, Any]
 LEVEL = 0.05  # of every test
@@ -13,19 +15,20 @@ BY_METRIC = ["variants", "comparison", "kinds", "tuning", "tests", "pairs"]
 HELPERS = ["method", "short_title", "first_leads", "too_few", "crashed", "is_best"]
 
 
-def paths_by_name(files: Any) -> dict[str, Any]:
-    """A rule's inputs or outputs, as plain values that another process can take."""
-    return {name: x if isinstance(x, str) else list(x) for name, x in files.items()}
+def joined(parts: "list[pa.Table]") -> "pa.Table":
+    """One below the other. An empty part has no types to go by."""
+    import pyarrow as pa
+
+    filled = [part for part in parts if len(part)] or parts[:1]
+    return pa.concat_tables(filled, promote_options="permissive")
 
 
-def load_results(settings: dict[str, Any], inputs: dict[str, Any]) -> Results:
-    """The settings, and a rule's inputs with every frame read."""
+def load_results(settings: dict[str, Any], inputs: dict[str, list[str]]) -> Results:
+    """The settings, a job's inputs, and each of its frames under its name."""
     from pyarrow.parquet import ParquetFile
 
-    return settings | {
-        name: ParquetFile(path).read().to_pandas() if str(path).endswith(".parquet") else path
-        for name, path in inputs.items()
-    }
+    frames = {Path(path).stem: ParquetFile(path).read().to_pandas() for path in inputs["frames"]}
+    return settings | inputs | frames
 
 
 def for_metric(results: Results, metric: str | None = None) -> Results:

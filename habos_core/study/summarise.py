@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
 from habos_core.study.datasets.kinds import KINDS
+from habos_core.study.jobs.job import Job
+from habos_core.study.results import joined
 from habos_core.study.stats import comparison, index_trial, variants
 from habos_core.study.stats.summary import BY_ORDER
 from habos_core.study.writeup import tables
@@ -22,15 +23,13 @@ DATASETS = [
 ]
 
 
-def summarise(
-    settings: dict[str, Any], inputs: dict[str, list[str]], outputs: dict[str, Any]
-) -> None:
-    """`inputs` lists the data sets' descriptions, and each kind of frame that evaluate wrote."""
-    abouts = pd.DataFrame(map(read_json, inputs.pop("abouts")))
-    frames = study_tables(settings, abouts, {kind: _joined(each) for kind, each in inputs.items()})
-    for name, frame in frames.items():
-        write_frame(outputs[name], frame)
-    folder = Path(outputs["tables"][0]).parent
+def summarise_job(job: Job) -> None:
+    settings, abouts = job.settings, pd.DataFrame(map(read_json, job.inputs["abouts"]))
+    scores = {kind: _read(job.inputs[kind]) for kind in settings["scores"]}
+    frames = study_tables(settings, abouts, scores)
+    for path in job.outputs["frames"]:
+        write_frame(path, frames[Path(path).stem])
+    folder = Path(job.output("tables")).parent
     for name in settings["long_tables"]:
         write_text(f"{folder}/{name}.csv", csv_text(frames[name]))
     for name, plan in settings["sheets"].items():
@@ -78,7 +77,5 @@ def study_tables(
     }
 
 
-def _joined(paths: list[str]) -> pd.DataFrame:
-    parts = [ParquetFile(path).read(use_threads=False) for path in paths]
-    parts = [part for part in parts if len(part)] or parts[:1]
-    return pa.concat_tables(parts, promote_options="permissive").to_pandas()
+def _read(paths: list[str]) -> pd.DataFrame:
+    return joined([ParquetFile(path).read(use_threads=False) for path in paths]).to_pandas()

@@ -2,20 +2,17 @@
 
 import csv
 from collections import defaultdict
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 from habos_core.study.config import Study
 from habos_core.study.datasets.dataset import Dataset
-from habos_core.study.datasets.degrade import Degrade
-from habos_core.study.datasets.planted import Planted
-from habos_core.study.figures import all_figures, planned_figures, unit_of
+from habos_core.study.figures import planned_figures, unit_of
 from habos_core.study.methods.built_in import BUILT_IN
 from habos_core.study.methods.entries import Method
 from habos_core.study.names import slug
 from habos_core.study.references import citation_key, short_source
-from habos_core.study.stats.columns import built_in_indices, built_in_titles, signs
+from habos_core.study.stats.columns import built_in_titles, signs
 from habos_core.study.tuning import TUNED_ON
 from habos_core.study.writeup.text import with_maths
 
@@ -58,21 +55,6 @@ def table_files(study: Study) -> list[str]:
     return [*shown, *(f"{name}.csv" for name in LONG_TABLES)]
 
 
-def remove_outdated(study: Study, folder: str) -> None:
-    """Figures and tables that another config would give, and this one does not."""
-    metrics = [f"_{slug(x)}" for x in (*built_in_indices(True), *(i.name for i in study.indices))]
-    tables = product(
-        ["results", *(f"results{x}" for x in metrics), "seconds"], ["", "_chosen", "_given"]
-    )
-    figures = {*all_figures(study), "sweeps", *(f"critical_difference{x}" for x in metrics)}
-    figures |= {f"sweeps_{key}" for key in (*Planted.model_fields, *Degrade.model_fields)}
-    # The figures rule decides on convergence.
-    stems = [f"figures/{name}" for name in figures - {*planned_figures(study), "convergence"}]
-    stems += [f"tables/{name}" for name in {*map("".join, tables)} - {*planned_sheets(study)}]
-    for stem, kind in product(stems, ("png", "pdf", "csv", "md", "tex")):
-        Path(folder, f"{stem}.{kind}").unlink(missing_ok=True)
-
-
 def scoring_settings(study: Study, method: Method) -> dict[str, Any]:
     searches_k = len(method.grid.get("n_clusters", [])) > 1
     grid = {"pick": method.pick or study.pick, "metric": study.metrics[0], "searches_k": searches_k}
@@ -106,6 +88,7 @@ def table_settings(study: Study) -> dict[str, Any]:
         "grids": {each.name: each.varied for each in study.methods if each.grid},
         "built_in": built_in,
         "sweeps": study.sweeps(),
+        "scores": SCORES,
         "long_tables": LONG_TABLES,
         "sheets": planned_sheets(study),
         "figures": planned_figures(study),
@@ -129,8 +112,6 @@ def _source(dataset: Dataset) -> str:
 
 
 def closing_message(folder: str) -> str:
-    if not Path(folder, "report.html").exists():  # only some targets were asked for
-        return ""
     lines, reasons = [""], defaultdict(list)
     with Path(folder, "tables/failures.csv").open(encoding="utf-8", newline="") as failures:
         for run in csv.DictReader(failures):

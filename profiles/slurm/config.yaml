@@ -6,16 +6,16 @@ latency-wait: 60
 slurm-init-seconds-before-status-checks: 10
 
 # A cluster job's threads come from the study's `threads`.
-set-threads: {encode: 1, evaluate: 1, summarise: 1, figures: 1, report_page: 1}
+set-threads: {encode: 1, evaluate: 1, labels: 1, summarise: 1, figures: 1, report_page: 1}
 default-resources: {mem_mb: 2000, runtime: 10}
 set-resources:
   encode: {mem_mb: 2000, runtime: 10}
   cluster: {mem_mb: 4000, runtime: 240}
-  evaluate: {mem_mb: 2000, runtime: 60}
+  evaluate: {mem_mb: 4000, runtime: 120}
   summarise: {mem_mb: 4000, runtime: 10}
   figures: {mem_mb: 4000, runtime: 10}
   report_page: {mem_mb: 2000, runtime: 5}
 
-# Small jobs travel together: scoring with its clustering, and the last three steps as one.
-groups: {encode: prepare, cluster: fit, evaluate: fit, summarise: finish, figures: finish, report_page: finish}
+# Small jobs travel together: two tables are encoded at a time, and the last four steps are one.
+groups: {encode: prepare, labels: finish, summarise: finish, figures: finish, report_page: finish}
 group-components: {prepare: 2}

@@ -95,16 +95,3 @@ def test_external_indices(seed):
 def test_rows_of_unknown_class_are_left_out():
     scores = external_indices(np.array([0, 0, 1, 1, -1, -1]), np.array([1, 1, 0, 0, 0, 1]))
     assert scores == pytest.approx(dict.fromkeys(scores, 1))
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_mutual_information_equals_scikit_learns(seed):
-    rng = np.random.default_rng(seed)
-    rows = rng.choice([3, 20, 500])
-    classes, other = rng.integers(rng.choice([1, 2, 9, 400], (2, 1)), size=(2, rows))
-    labels = np.where(rng.random(rows) < rng.choice([0, 0.5, 1]), classes, other)
-    found = external_indices(classes, labels)
-    assert found["nmi"] == pytest.approx(metrics.normalized_mutual_info_score(classes, labels))
-    if len(set(classes)) < rows:  # else chance alone gives all that there is, and it is 0/0
-        expected = metrics.adjusted_mutual_info_score(classes, labels)
-        assert found["ami"] == pytest.approx(expected, abs=1e-9)

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from samples import bundled, planted
+from sklearn.metrics import adjusted_rand_score as ari
 
 from habos_core import HABOSPlus
 from habos_core.methods.plus.notices import TiedColumns
-from habos_core.methods.validity.external import ari
 from habos_core.notices import notice_of
 from habos_core.study.datasets.planted import Planted
 

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 from samples import groups, planted
 from sklearn.cluster import KMeans
+from sklearn.metrics import adjusted_rand_score as ari
 
 from habos_core import HABOSPlus, InputError
-from habos_core.methods.validity.external import ari
 from habos_core.study.datasets.planted import Planted
 
 seeds = pytest.mark.parametrize("seed", range(3))

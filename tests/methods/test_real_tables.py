@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from samples import OUTSIDE_DATA, needs_outside_data
+from sklearn.metrics import adjusted_rand_score as ari
 
 from habos_core import HABOS, HABOSPlus
 from habos_core.methods.encoding.items import class_codes
-from habos_core.methods.validity.external import ari
 from habos_core.study.datasets.dataset import Dataset, bundled_file
 from habos_core.study.download import file_name
 

@@ -7,9 +7,9 @@ from processes import HABOS, run, write_config
 
 from habos_core import InputError
 from habos_core.study import targets
-from habos_core.study.cluster import run_job
+from habos_core.study.cluster import run_all
 from habos_core.study.encode import encode_dataset
-from habos_core.study.evaluate import score_job
+from habos_core.study.evaluate import score_methods
 from habos_core.study.methods.k_parameter import check_gets_k
 
 CODE = """
@@ -40,9 +40,10 @@ def scored(folder, method, classes=4, **config):
     )
     (dataset,), (entry,) = study.datasets, study.methods
     encode_dataset(dataset.table_settings(), {}, None, "table.npz", "classes.npy", "about.json")
-    run_job(study.job(dataset, entry), "", "table.npz", "about.json", 60, "labels.npz")
-    settings = targets.scoring_settings(study, entry)
-    return score_job(settings, "table.npz", "classes.npy", "labels.npz", 60)
+    run_all(study.job(dataset, entry), "", "table.npz", "about.json", "labels.npz", 60)
+    methods = [targets.scoring_settings(study, entry) | {"log_file": ""}]
+    settings = {"methods": methods, "log_file": ""}
+    return score_methods(settings, "table.npz", "classes.npy", ["labels.npz"], 60)[0]
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from processes import HABOS, run, write_config
 from samples import OUTSIDE_DATA, ROOT, groups, needs_outside_data
 from scipy.io import savemat
 from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score as ari
 
-from habos_core.methods.validity.external import ari
 from habos_core.study.config import load_study
 from habos_core.study.download import download
 from habos_core.study.methods.partitions import read_partitions

@@ -6,12 +6,14 @@ import re
 import shutil
 import signal
 import time
+from pathlib import Path
 
 import pandas as pd
 import psutil
 import pytest
 from processes import (
     HABOS,
+    SNAKEMAKE,
     run,
     started,
     times_written,
@@ -21,9 +23,9 @@ from processes import (
 )
 
 from habos_core.study.datasets.catalogue import bundled_file
-from habos_core.study.jobs.records import Job, stale_files
+from habos_core.study.jobs.label_store import Labels
 from habos_core.study.methods.usage import USAGE
-from habos_core.tables.files.writing import folder_lock, read_json, sha256_of, write_text
+from habos_core.tables.files.writing import folder_lock, read_json, sha256_of
 
 TABLES_ONLY = ["--until", "summarise"]
 OWN = {"name": "own", "use": "own.py:cluster", "input": "codes"}
@@ -75,54 +77,64 @@ def finished(undisturbed, tmp_path):
     return copy
 
 
-def planned(folder, *arguments):
+def planned(folder, *arguments, command=(HABOS, "run")):
     """The number of jobs that a run would start, by rule."""
-    said = run(HABOS, "run", "--dry-run", *arguments, *TABLES_ONLY, cwd=folder).stdout
+    said = run(*command, "--dry-run", *arguments, *TABLES_ONLY, cwd=folder).stdout
     return {rule: int(n) for rule, n in re.findall(r"^(?!total)(\w+) +(\d+)$", said, re.MULTILINE)}
 
 
-def labels_made_by_a_run(folder, *command, **environment):
-    before = times_written(folder / "results/s/labels", "*/*.npz")
-    run(*command or (HABOS, "run"), *TABLES_ONLY, cwd=folder, **environment)
-    after = times_written(folder / "results/s/labels", "*/*.npz")
-    return sorted(name.removesuffix(".npz") for name in after if after[name] != before.get(name))
+def fits_made_by_a_run(folder, *arguments):
+    before = times_written(folder / "results/s/logs/cluster", "*/*/*.log")
+    run(HABOS, "run", *arguments, *TABLES_ONLY, cwd=folder)
+    after = times_written(folder / "results/s/logs/cluster", "*/*/*.log")
+    return sorted(str(Path(name).parent) for name in after if after[name] != before.get(name))
+
+
+def runs_of(folder):
+    return pd.read_csv(folder / "results/s/tables/runs.csv")
 
 
 def test_a_change_runs_only_the_jobs_it_affects(finished):
     (finished / "helper.py").write_text("COLUMN = 1\n")
     index = {"name": "mine", "use": "index.py:score", "direction": "lower"}
     (finished / "index.py").write_text("def score(X, labels):\n    return 7\n")
-    write_config(finished, **CONFIG, indices=[index])
-    (outdated := finished / "results/s/tables/results_chosen.tex").touch()
-    assert labels_made_by_a_run(finished) == ["t/own"] and not outdated.exists()
-    assert set(pd.read_csv(finished / "results/s/tables/runs.csv")["mine"]) == {7}
-    assert planned(finished) == {}
+    outdated, edited = (finished / f"results/s/tables/results_ari.{x}" for x in ("tex", "md"))
+    assert outdated.exists()
+    edited.write_text("mine")
+    write_config(finished, **CONFIG, indices=[index], metric="nmi")
+    assert fits_made_by_a_run(finished) == ["t/own"]
+    assert set(runs_of(finished)["mine"]) == {7} and planned(finished) == {}
+    assert not outdated.exists() and edited.read_text() == "mine"
+
+
+def test_going_back_to_an_earlier_setting_fits_nothing_until_it_is_pruned(finished, undisturbed):
+    more = CONFIG | {"methods": [OWN | {"orders": 3}, CONFIG["methods"][1]]}
+    write_config(finished, **more)
+    assert fits_made_by_a_run(finished) == ["t/own"] and len(runs_of(finished)) == 5
+    write_config(finished, **CONFIG)
+    assert fits_made_by_a_run(finished) == []
+    for name in ("tables/runs.csv", "labels/t/own.npz"):
+        now, then = (each / "results/s" / name for each in (finished, undisturbed))
+        assert now.read_bytes() == then.read_bytes()
+    run(HABOS, "run", "--prune", cwd=finished)
+    assert planned(finished) == {} and len([*finished.glob("results/s/store/fits/*/*/*")]) == 2
 
 
 def test_an_unchanged_copy_runs_nothing(finished):
     before = times_written(finished, "results/**/*.*")
     run(HABOS, "run", *TABLES_ONLY, cwd=finished)
     assert times_written(finished, "results/**/*.*") == before
+    assert planned(finished, "--configfile", "config.yaml", command=SNAKEMAKE) == {}
 
 
-def test_lost_working_files_are_missed_only_when_a_job_needs_them(folder):
-    table, labels = "results/s/table.npz", "results/s/labels.npz"
-    jobs = [Job("encode", [], [], [table]), Job("cluster", [1], [table], [labels])]
-    for job in jobs:
-        write_text(job.outputs[0], "")
-        job.keep(job.record())
-    (folder / table).unlink()
-    assert stale_files(jobs, [], set()) == set()
-    assert stale_files([jobs[0], jobs[1]._replace(params=[2])], [], set()) == {table, labels}
-
-
-ONE_METHOD = {"cluster": 1, "evaluate": 1, "summarise": 1}
+ONE_METHOD = {"cluster": 1, "evaluate": 1, "labels": 1, "summarise": 1}
 
 
 @pytest.mark.parametrize(
     ("change", "jobs"),
     [
         ({"metric": "nmi"}, {"summarise": 1}),
+        ({"timeout": 5}, {}),
         ({"methods": [OWN | {"orders": 3}, CONFIG["methods"][1]]}, ONE_METHOD),
     ],
 )
@@ -131,20 +143,49 @@ def test_a_copy_notices_a_change_of_its_config(finished, change, jobs):
     assert planned(finished) == jobs
 
 
-def test_a_forced_job_takes_along_those_that_follow(finished):
-    assert planned(finished, "--forcerun", "results/s/labels/t/own.npz") == ONE_METHOD
+def test_a_forced_job_takes_along_those_that_follow(undisturbed):
+    (fit,) = undisturbed.glob("results/s/store/fits/t/own/*.npz")
+    assert planned(undisturbed, "--forcerun", fit.relative_to(undisturbed)) == ONE_METHOD
+    assert planned(undisturbed, "--config", "timeout=5") == {}
 
 
-def test_a_result_without_a_record_is_stale_until_it_is_touched(finished):
-    shutil.rmtree(finished / "results/s/made-from/labels")  # as in a folder of version 0.1
-    run(HABOS, "run", "--touch", "results/s/labels/t/own.npz", cwd=finished)
-    assert planned(finished) == ONE_METHOD
+def test_a_change_that_cannot_have_altered_the_labels_is_touched(finished):
+    (finished / "helper.py").write_text("COLUMN = 0  # a comment\n")
+    assert fits_made_by_a_run(finished, "--touch") == [] and planned(finished) == {}
 
 
 def test_a_file_replaced_by_an_older_one_is_read_again(finished):
     (finished / "t.csv").write_text(ROWS.replace("x", "v"))
     os.utime(finished / "t.csv", (0, 0))
-    assert planned(finished) == {"encode": 1, "cluster": 2, "evaluate": 2, "summarise": 1}
+    assert planned(finished) == ONE_METHOD | {"encode": 1, "cluster": 2}
+
+
+def test_damage_is_repaired_and_only_a_damaged_fit_is_repeated(finished, undisturbed):
+    results = finished / "results/s"
+    damaged = ["tables/runs.csv", "labels/t/other.npz", "store/fits/t/own/*.npz"]
+    for pattern in [*damaged, "store/data/t/*/table.npz", "frames/runs.parquet"]:
+        (path,) = results.glob(pattern)
+        path.write_bytes(path.read_bytes()[:100])
+    assert "tables/runs.csv" in run(HABOS, "run", "-n", cwd=finished).stdout
+    assert not (results / "kept").exists() and fits_made_by_a_run(finished) == ["t/own"]
+    stored = Labels.load(results / "labels/t/own.npz").runs
+    assert runs_of(finished)["seconds"][:2].tolist() == pytest.approx(
+        [x["seconds"] for x in stored]
+    )
+    assert [next(results.glob(f"kept/{each}")).stat().st_size for each in damaged] == [100] * 3
+    runs = [runs_of(each).drop(columns=USAGE) for each in (finished, undisturbed)]
+    pd.testing.assert_frame_equal(*runs)
+
+
+def test_a_method_that_is_edited_while_it_runs_leaves_no_fit(tmp_path):
+    folder = prepare(tmp_path)
+    (folder / "hold").touch()
+    with started(HABOS, "run", cwd=folder) as process:
+        wait_for(folder / "calls", process)
+        (folder / "helper.py").write_text("COLUMN = 1\n")
+        (folder / "hold").unlink()
+        assert "helper.py was changed while the study ran" in process.communicate()[0]
+    assert not [*folder.glob("results/s/store/fits/t/own/*")]
 
 
 def test_a_study_survives_ctrl_c_a_kill_and_a_failure(tmp_path, undisturbed):
@@ -161,13 +202,13 @@ def test_a_study_survives_ctrl_c_a_kill_and_a_failure(tmp_path, undisturbed):
     run(HABOS, "run", "--unlock", cwd=folder)
 
     (folder / "hold").rename(folder / "fail")
-    labels_made_by_a_run(folder)
+    fits_made_by_a_run(folder)
     failures = pd.read_csv(folder / "results/s/tables/failures.csv")
     assert failures["reason"].tolist() == ["OSError: for now"]
-    assert labels_made_by_a_run(folder, HABOS, "run", "--retry-failed") == ["t/own"]
+    assert fits_made_by_a_run(folder, "--retry-failed") == ["t/own"]
     assert (folder / "calls").read_text() == "..."
-    runs = [pd.read_csv(each / "results/s/tables/runs.csv") for each in (folder, undisturbed)]
-    pd.testing.assert_frame_equal(*(each.drop(columns=USAGE) for each in runs))
+    runs = [runs_of(each).drop(columns=USAGE) for each in (folder, undisturbed)]
+    pd.testing.assert_frame_equal(*runs)
 
 
 def test_a_second_run_is_refused_whatever_was_deleted(tmp_path):
@@ -186,9 +227,8 @@ def test_an_error_in_a_data_set_ends_in_one_message(tmp_path):
 
 
 def test_the_default_study_reads_a_bundled_table_with_no_config(tmp_path):
-    about = "results/default/data/zoo/about.json"
-    run(HABOS, "run", about, cwd=tmp_path)
-    described = read_json(tmp_path / about)
+    run(HABOS, "run", "--until", "encode", cwd=tmp_path)
+    described = read_json(*tmp_path.glob("results/default/store/data/zoo/*/about.json"))
     assert (described["rows"], described["columns"], described["true_k"]) == (101, 16, 7)
     assert described["sha256"] == sha256_of(bundled_file("zoo"))
 
@@ -200,5 +240,5 @@ def test_an_edit_of_a_data_set_s_codebook_reaches_its_table(folder):
     for role, columns in [("cluster", 2), ("drop", 1)]:
         (folder / "codebook.csv").write_text(f"column,role\nb,{role}\nc,label\n")
         run(HABOS, "run", *TABLES_ONLY)
-        about = read_json(folder / "results/s/data/t/about.json")
+        about = pd.read_csv(folder / "results/s/tables/datasets.csv").squeeze()
         assert (about["columns"], about["true_k"]) == (columns, 2)

@@ -35,6 +35,7 @@ def changes(folder, monkeypatch):
         importlib.invalidate_caches()
         for cached in (
             sources.source_hash,
+            sources._reached,
             sources._find,
             sources._locate,
             sources._imports,
@@ -86,6 +87,33 @@ def test_an_edit_of_our_own_reaches_the_methods_that_import_it(changes, folder, 
     shutil.copytree(
         ROOT / "habos_core", folder / "habos_core", ignore=lambda *_: ["__pycache__", "data"]
     )
-    monkeypatch.setattr(sources, "PACKAGE_PARENT", folder)
+    monkeypatch.setattr(sources, "PACKAGE", folder / "habos_core")
     methods = [Method(name=name) for name in ("habos", "habos_plus", "kmeans")]
     assert changes(methods, "habos_core/methods/sfd_engine/tree.py") == ["habos"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        'sys.path.insert(0, "vendor/lib")',
+        'sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "vendor" / "lib"))',
+        'HERE = os.path.dirname(__file__)\nsys.path.append(os.path.join(HERE, "../vendor/lib"))',
+        'def f():\n    sys.path += [f"{Path.cwd()}/vendor/lib"]',
+        'sys.path = ["vendor/lib"] + sys.path',
+        'for name in ["vendor/lib"]:\n    sys.path.insert(0, name)',
+        'import site\nsite.addsitedir("vendor/lib")',
+    ],
+)
+def test_an_edit_reaches_a_method_through_sys_path(changes, folder, lines):
+    (folder / "vendor/lib").mkdir(parents=True)
+    (folder / "vendor/lib/far.py").write_text("import further\n")
+    (folder / "vendor/lib/further.py").touch()
+    start = "import os, sys\nfrom pathlib import Path\n"
+    (folder / "methods/wrapper.py").write_text(f"{start}{lines}\nfrom far import g\n")
+    methods = [
+        Method(name="file", use="methods/wrapper.py:g"),
+        Method(name="script", command="python methods/wrapper.py"),
+        Method(name="other", use="methods/own.py:f"),
+    ]
+    assert changes(methods, "vendor/lib/further.py") == ["file", "script"]
+    assert changes(methods, "vendor/lib/unused.py") == []

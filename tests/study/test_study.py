@@ -191,3 +191,20 @@ def test_snakemakes_own_report(study, tmp_path):
     copy = shutil.copytree(study, tmp_path / "copy")
     run(HABOS, "run", "--report", "own.html", cwd=copy)
     assert "dendrogram.png" in (copy / "own.html").read_text("utf-8")
+
+
+def test_no_file_of_the_author_s_is_destroyed(study, results, tmp_path):
+    copy = shutil.copytree(study, tmp_path / "copy") / results.relative_to(study)
+    names = ["experiments.tex", "figures/convergence.png", "figures/levels.pdf"]
+    for attempt in ("first", "second"):
+        for name in names[: 3 if attempt == "first" else 1]:
+            (copy / name).write_text(attempt)
+        said = run(HABOS, "run", cwd=tmp_path / "copy").stdout
+        assert "kept/" in said and "'experiments.tex'" in said
+    assert [(copy / "kept" / name).read_text() for name in names] == ["first"] * 3
+    assert (copy / "kept/experiments-2.tex").read_text() == "second"
+    assert (copy / names[0]).read_bytes() == (results / names[0]).read_bytes()
+    assert (copy / names[2]).read_bytes().startswith(b"%PDF")
+    assert times_written(copy, "store/fits/**/*.npz") == times_written(
+        results, "store/fits/**/*.npz"
+    )

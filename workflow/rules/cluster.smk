@@ -1,26 +1,31 @@
 # All orders of one data set and method share a job, because starting one costs more than most runs.
 rule cluster:
     input:
-        **by_content(
-            table=rules.encode.output.table,
-            about=rules.encode.output.about,
-            partitions=partitions_file,
-        ),
+        unpack(lambda wildcards: ancient_inputs(PLAN.cluster(**wildcards))),
     output:
-        f"{OUT}/labels/{{dataset}}/{{method}}.npz",
+        fit=PLAN.fit_path,
     log:
-        f"{OUT}/logs/cluster/{{dataset}}/{{method}}.log",
+        f"{PLAN.folder}/{PLAN.fit_log}",
     conda:
-        lambda wildcards: METHODS[wildcards.method].environment
-    threads: STUDY.threads
+        lambda wildcards: PLAN.methods[wildcards.method].environment
+    threads: PLAN.study.threads
     params:
-        job=lambda wildcards: STUDY.job(DATASETS[wildcards.dataset], METHODS[wildcards.method]),
-        code=lambda wildcards: source_hash(
-            "habos_core.study.cluster",
-            script_of("cluster"),
-            "habos_core.study.methods.fitting",
-            *METHODS[wildcards.method].sources(),
-        ),
-        conda=environment_hash,
-    script:
-        "../scripts/cluster.py"
+        job=lambda wildcards, output: PLAN.cluster(**wildcards).command(),
+    shell:
+        "{params.job} {log:q}"
+
+
+# Copies the fits that the config asks for from store/ to labels/<dataset>/<method>.npz.
+rule labels:
+    input:
+        **inputs(PLAN.labels),
+    output:
+        **PLAN.labels.outputs,
+    log:
+        f"{PLAN.folder}/logs/labels.log",
+    conda:
+        no_environment
+    params:
+        job=lambda wildcards, output: PLAN.labels.command(),
+    shell:
+        "{params.job} {log:q}"

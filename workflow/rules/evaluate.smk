@@ -1,22 +1,14 @@
+# One job scores all methods on a data set, so that a partition which several find is scored once.
 rule evaluate:
     input:
-        **by_content(
-            table=rules.encode.output.table,
-            classes=rules.encode.output.classes,
-            labels=rules.cluster.output[0],
-        ),
+        unpack(lambda wildcards: inputs(PLAN.evaluate(**wildcards))),
     output:
-        **{kind: f"{OUT}/scores/{{dataset}}/{{method}}.{kind}.parquet" for kind in targets.SCORES},
+        **PLAN.score_paths,
     log:
-        f"{OUT}/logs/evaluate/{{dataset}}/{{method}}.log",
+        f"{PLAN.folder}/{PLAN.score_log}",
     conda:
         no_environment
     params:
-        settings=lambda wildcards: targets.scoring_settings(STUDY, METHODS[wildcards.method]),
-        code=code_hash(
-            "habos_core.study.evaluate",
-            "habos_core.study.methods.users_index",
-            *(place for index in STUDY.indices for place in index.sources()),
-        ),
-    script:
-        "../scripts/evaluate.py"
+        job=lambda wildcards, output: PLAN.evaluate(**wildcards).command(),
+    shell:
+        "{params.job} {log:q}"

@@ -1,27 +1,19 @@
 rule figures:
     input:
-        **by_content(
-            **FRAMES,
-            tables=data_files("table.npz"),
-            classes=data_files("classes.npy"),
-            abouts=data_files("about.json"),
-        ),
+        **inputs(PLAN.figures),
     output:
-        *figure_files("pdf").values(),
-        *figure_files("csv").values(),
-        **{
-            name: report(png, caption=CAPTIONS[name], category="Figures")
-            for name, png in figure_files("png").items()
-        },
+        pdf=PLAN.figures.outputs["pdf"],
+        csv=PLAN.figures.outputs["csv"],
+        png=[
+            report(png, caption=f"../report/{figure['figure']}.rst", category="Figures")
+            for png, figure in zip(PLAN.figures.outputs["png"], PLAN.figure_plans.values())
+        ],
+        checksums=PLAN.figures.checksums,
     log:
-        f"{OUT}/logs/figures.log",
+        f"{PLAN.folder}/logs/figures.log",
     conda:
         no_environment
     params:
-        settings=lambda _: targets.table_settings(STUDY),
-        code=code_hash(
-            "habos_core.study.figures",
-            *(plan["module"] for plan in (*FIGURES.values(), CONVERGENCE)),
-        ),
-    script:
-        "../scripts/figures.py"
+        job=lambda wildcards, output: PLAN.figures.command(),
+    shell:
+        "{params.job} {log:q}"

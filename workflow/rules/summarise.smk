@@ -1,21 +1,15 @@
 rule summarise:
     input:
-        **by_content(
-            **{
-                kind: expand(pattern, dataset=DATASETS, method=METHODS)
-                for kind, pattern in rules.evaluate.output.items()
-            },
-            abouts=data_files("about.json"),
-        ),
+        **inputs(PLAN.summarise),
     output:
-        **FRAMES,
-        tables=report(TABLES, category="Tables"),
+        frames=PLAN.summarise.outputs["frames"],
+        tables=report(PLAN.summarise.outputs["tables"], category="Tables"),
+        checksums=PLAN.summarise.checksums,
     log:
-        f"{OUT}/logs/summarise.log",
+        f"{PLAN.folder}/logs/summarise.log",
     conda:
         no_environment
     params:
-        settings=lambda _: targets.table_settings(STUDY),
-        code=code_hash("habos_core.study.summarise"),
-    script:
-        "../scripts/summarise.py"
+        job=lambda wildcards, output: PLAN.summarise.command(),
+    shell:
+        "{params.job} {log:q}"

@@ -1,1 +1,1 @@
-"""What every rule needs: stores, logs, and the hashes that keep results fresh."""
+"""What every rule needs: how a job is run, its stores, and the hashes of its code and files."""

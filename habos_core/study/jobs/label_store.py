@@ -1,6 +1,7 @@
 """The stored labels of one method on one data set: a NumPy archive with no pickle in it."""
 
 import json
+import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -8,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from habos_core.errors import InputError
+from habos_core.study.jobs.job import Job
 from habos_core.tables.files.writing import writing
 
 FORMAT_VERSION = 1
@@ -20,7 +22,7 @@ class Labels:
     Records with `is_level` are no runs: they are the other levels of a run on the first order.
     """
 
-    job: str  # identifies the data, the code and the settings
+    job: str  # the key of the job that made them
     runs: list[dict[str, Any]] = field(default_factory=list)
     labels: list[np.ndarray] = field(default_factory=list)
 
@@ -47,14 +49,8 @@ def set_aside_path(path: str | Path) -> Path:
     return Path(path).with_suffix(".before-retry")
 
 
-def mark_for_retry(results: Path) -> int:
-    """Make the next run repeat what failed. Returns the number of jobs with a failure."""
-    from pyarrow.parquet import read_metadata
-
-    failed = [f for f in results.glob("scores/*/*.failures.parquet") if read_metadata(f).num_rows]
-    for path in failed:
-        path.unlink()
-    for path in results.glob("labels/*/[!.]*.npz"):
-        if any(run["status"] != "ok" for run in Labels.load(path).runs):
-            path.replace(set_aside_path(path))
-    return len(failed)
+def labels_job(job: Job) -> None:
+    """Copies, and not links, so that no edit of a file in labels/ reaches the store."""
+    for fit, copy in zip(job.inputs["fits"], job.outputs["labels"], strict=True):
+        with writing(copy) as draft:
+            shutil.copyfile(fit, draft)

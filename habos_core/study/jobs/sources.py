@@ -1,4 +1,4 @@
-"""Hashes of the code that a job runs. In a rule's params, they make a change re-run that job."""
+"""Hashes of the code that a job runs. They are part of its key, so a change runs it again."""
 
 import ast
 import hashlib
@@ -11,9 +11,9 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
+from habos_core.study.jobs.search_path import added_to_path
+from habos_core.study.packaged import PACKAGE
 from habos_core.tables.files.writing import sha256_of
-
-PACKAGE_PARENT = Path(__file__).parents[3]
 
 
 @cache
@@ -22,21 +22,42 @@ def source_hash(*places: str) -> str:
 
     An installed package counts by its version and its record of files, with all it requires.
     """
+    files, packages = _reached(places)
+    parts = [*map(_file_hash, files), *sorted(map(_installation, _with_requirements(packages)))]
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
+
+
+def users_files(*places: str) -> dict[str, str]:
+    """The hash of each Python file of the user's own that these places reach."""
+    files = (file for file in _reached(places)[0] if file.suffix == ".py")
+    return {str(file): _file_hash(file) for file in files if not file.is_relative_to(PACKAGE)}
+
+
+@cache
+def _reached(places: tuple[str, ...], added: tuple[str, ...] = ()) -> tuple[list[Path], set[str]]:
+    """The files and the installed packages. `added` are the folders that files put on sys.path."""
     files: list[Path] = []
     packages: set[str] = set()
     scripts = [Path(place).absolute() for place in places if _is_file(place)]
-    beside = tuple(str(folder) for folder in (*(each.parent for each in scripts), Path.cwd()))
+    beside = (*(str(each.parent) for each in scripts), str(Path.cwd()))
     waiting: list[str | Path] = [*scripts, *(place for place in places if not _is_file(place))]
+    seen: set[str | Path] = set()
     for each in waiting:  # grows as imports are found
+        if each in seen:
+            continue
+        seen.add(each)
         if isinstance(each, str):
-            module_files, owners = _find(each, beside)
-            waiting += module_files
-            packages.update(owners)
-        elif each not in files:
+            # Which of several modules of one name wins shows only when the code runs, so all count.
+            for folders in (beside, *((folder,) for folder in added)):
+                module_files, owners = _find(each, folders)
+                waiting += module_files
+                packages.update(owners)
+        else:
             files.append(each)
             waiting += _imports(each)
-    parts = [*map(_file_hash, files), *sorted(map(_installation, _with_requirements(packages)))]
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
+    own = (file for file in files if file.suffix == ".py" and not file.is_relative_to(PACKAGE))
+    found = tuple(dict.fromkeys([*added, *(x for file in own for x in added_to_path(file))]))
+    return (files, packages) if found == added else _reached(places, found)
 
 
 def _is_file(place: str) -> bool:
@@ -52,7 +73,7 @@ def _find(module: str, beside: tuple[str, ...]) -> tuple[list[Path], list[str]]:
     """The module's files if they are not an installed package's, and the packages that own it."""
     top, *inner = module.split(".")
     if top == "habos_core":  # its __init__ names every module, and loads none
-        return _files(PACKAGE_PARENT / top, inner)[bool(inner) :], []
+        return _files(PACKAGE, inner)[bool(inner) :], []
     places, owners = _locate(top, beside)
     return [
         f for place in places for f in ([place] if place.is_file() else _files(place, inner))

@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from snakemake_interface_logger_plugins.common import LogEvent
-
 from habos_core.errors import ERROR_MARK
+
+ERRORS_VARIABLE = "HABOS_INPUT_ERRORS"  # the file in which jobs leave the user's errors
 
 
 class ProgressFilter(logging.Filter):
@@ -17,6 +17,8 @@ class ProgressFilter(logging.Filter):
         self._input_errors = input_errors
 
     def filter(self, record: logging.LogRecord) -> bool:
+        from snakemake_interface_logger_plugins.common import LogEvent
+
         if record.levelno >= logging.ERROR:
             return not self._input_errors.exists()
         if event := getattr(record, "event", None):

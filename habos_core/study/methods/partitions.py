@@ -1,31 +1,34 @@
 """Partitions that were made elsewhere, and are scored like a method's runs."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from habos_core.errors import InputError
+from habos_core.study.jobs.job import Job
 from habos_core.study.jobs.label_store import Labels
 from habos_core.study.methods.labels import label_codes
 from habos_core.tables.files.source import parsing
-from habos_core.tables.files.writing import read_json, sha256_of
+from habos_core.tables.files.writing import read_json
 from habos_core.tables.schema.table import read_table
 
 
-def import_job(job: dict[str, Any], file: str, about_path: str, output: str) -> None:
+def import_job(job: Job) -> None:
     """Stores partitions that were made elsewhere, each as the run on one order."""
+    settings, rows = job.settings, read_json(job.input("about"))["rows"]
+    dataset, method = settings["dataset"], settings["method"]
     try:
-        partitions = read_partitions(file, job["cell"], read_json(about_path)["rows"])
+        file = settings.get("file") or job.input("file")
+        partitions = read_partitions(file, settings["cell"], rows)
     except InputError as error:
-        raise InputError(f"method {job['method']!r} on {job['dataset']!r}: {error}") from None
-    stored = Labels(sha256_of(file))
-    run = {"dataset": job["dataset"], "encoding": "", "method": job["method"], "params": "{}"}
-    run |= {"k_mode": job["k"], "seed": None, "status": "ok", "reason": "", "seconds": None}
+        raise InputError(f"method {method!r} on {dataset!r}: {error}") from None
+    stored = Labels(job.key)
+    run = {"dataset": dataset, "encoding": "", "method": method, "params": "{}"}
+    run |= {"k_mode": settings["k"], "seed": None, "status": "ok", "reason": "", "seconds": None}
     for order, labels in enumerate(partitions):
         stored.add(run | {"order": order, "is_level": False}, labels)
-    stored.save(output)
+    stored.save(job.output("fit"))
 
 
 def read_partitions(file: str, cell: int | None, rows: int) -> list[np.ndarray]:

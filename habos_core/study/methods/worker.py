@@ -6,6 +6,8 @@ Pools such as Pebble's stop the worker alone, and leave what a crashed method ha
 import os
 import signal
 import socket
+import subprocess
+import sys
 import tempfile
 import time
 import traceback
@@ -16,12 +18,20 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple, Self
 
 from habos_core.methods.runtime.interpreter import collect_seldom
-from habos_core.study.methods import fork_server
-from habos_core.study.methods.output import KEPT_BYTES, Relay
+from habos_core.study.methods.output import Relay
 
+WARM_START_VARIABLE = "HABOS_WARM_START"  # the address of the process in warm_start.py
 LOG_CHARACTERS = 4000
 SECONDS_TO_LOAD = 180  # on top of the timeout: for imports and compiling kernels
 SECONDS_BETWEEN_LOOKS = 0.1  # at the clock, or at whether a program has ended
+# Another Python, that of a method's conda environment, finds what it lacks where this one does.
+START_GUARD = f"""
+import sys
+sys.path += [folder for folder in {sys.path!r} if folder and folder not in sys.path]
+from habos_core.study.methods.guard import guard
+from {__name__} import serve
+guard(int(sys.argv[1]), serve, *map(int, sys.argv[2:]))
+"""
 
 
 class Refusal(Exception):
@@ -39,14 +49,15 @@ class Worker:
     """Calls methods of an object in the worker, which is replaced if it dies.
 
     `setup` is "module:name" of what builds that object from `arguments`. Of what each call prints,
-    the first `kept_bytes` and the end reach this process's standard error.
+    the start and the end reach this process's standard error.
     """
 
     def __init__(
-        self, setup: str, *arguments: Any, timeout: float, kept_bytes: int = KEPT_BYTES
+        self, setup: str, *arguments: Any, timeout: float, python: str = sys.executable
     ) -> None:
-        self._setup, self._timeout, self._kept_bytes = (setup, arguments), timeout, kept_bytes
+        self._setup, self._timeout, self._python = (setup, arguments), timeout, python
         self._line: Any = None
+        self._guard: subprocess.Popen[bytes] | None = None
         self._loaded = Outcome("ok")
 
     def __enter__(self) -> Self:
@@ -71,14 +82,31 @@ class Worker:
     def _start(self) -> None:
         # Its temporary files are ours to delete, as it may be killed.
         self._scratch = tempfile.TemporaryDirectory(prefix="habos-", ignore_cleanup_errors=True)
-        self._line, self._guard = fork_server.connect()
         self._pipe, far_end = Pipe()
         with far_end:
-            socket.send_fds(self._line, [b"."], [far_end.fileno(), self._printed])
-        self._pipe.send(os.environ | {"TMPDIR": self._scratch.name})
+            environment = os.environ | {"TMPDIR": self._scratch.name}
+            if (address := os.environ.get(WARM_START_VARIABLE)) and self._python == sys.executable:
+                self._line, self._guard = socket.socket(socket.AF_UNIX), None
+                self._line.connect(address)
+                socket.send_fds(self._line, [b"."], [far_end.fileno(), self._printed])
+                self._pipe.send(environment)
+            else:
+                self._start_cold(far_end.fileno(), environment)
+
+    def _start_cold(self, pipe: int, environment: dict[str, str]) -> None:
+        self._line, far_end = socket.socketpair()
+        with far_end:
+            descriptors = [far_end.fileno(), pipe, self._printed]
+            self._guard = subprocess.Popen(
+                [self._python, "-P", "-u", "-c", START_GUARD, *map(str, descriptors)],
+                stdin=subprocess.DEVNULL,
+                env=environment,
+                pass_fds=descriptors,
+                start_new_session=True,
+            )
 
     def _ask(self, question: object, seconds: float) -> Outcome:
-        relay = Relay(self._output, self._kept_bytes)
+        relay = Relay(self._output)
         outcome = self._await(question, seconds, relay)
         log = relay.finish()[-LOG_CHARACTERS:]
         return outcome if outcome.status == "ok" else outcome._replace(log=log)
@@ -107,7 +135,7 @@ class Worker:
             self._line.shutdown(socket.SHUT_WR)
         code = int(self._line.recv(16) or -signal.SIGKILL)
         if self._guard:
-            self._guard.communicate()
+            self._guard.wait()
         self._line.close()
         self._pipe.close()
         self._scratch.cleanup()
@@ -122,14 +150,11 @@ def exit_cause(code: int) -> str:
 def serve(pipe_descriptor: int, output: int) -> None:
     """The worker's own side."""
     collect_seldom()
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(output, 1)
     os.dup2(output, 2)
     os.set_inheritable(pipe_descriptor, False)
     pipe = Connection(pipe_descriptor)
     with suppress(EOFError):
-        os.environ.update(pipe.recv())
-        tempfile.tempdir = None
         setup, arguments = pipe.recv()
         loaded = _attempt(lambda: resolve_name(setup)(*arguments))
         pipe.send(loaded._replace(value=None))

@@ -1,7 +1,8 @@
 """Summarises one method's runs on one data set over the input orders."""
 
 from collections import Counter
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from itertools import combinations, compress
 from statistics import mode
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from habos_core.methods.validity.external import TITLES, ari
+from habos_core.methods.validity.external import TITLES
 from habos_core.study.stats.columns import signs
 
 SUMMARISED = ["ari", "nmi", "accuracy", "purity", "rand", "n_clusters", "cvisfd", "seconds"]
@@ -25,9 +26,16 @@ def summarise(
 
     One takes what an internal index picks, and `hindsight` the best by the study's metric.
     """
+    from sklearn.metrics import adjusted_rand_score
+
     grid, sign = settings["grid"], signs(settings["indices"])
     external = [*TITLES, *(index["name"] for index in settings["indices"] if index["external"])]
-    line = partial(_line, partitions, external)
+
+    @cache  # encodings and picks often share their partitions
+    def agreement(one: str, other: str) -> float:
+        return float(adjusted_rand_score(partitions[one], partitions[other]))
+
+    line = partial(_line, agreement, external)
     lines = []
     for (_, k_mode), group in runs.groupby(["encoding", "k_mode"], sort=False):
         for _, setting in group.groupby("params", sort=False):
@@ -61,7 +69,7 @@ def _picked(runs: pd.DataFrame, merit: pd.Series, bound: float) -> pd.DataFrame:
 
 
 def _line(
-    partitions: dict[str, np.ndarray], external: list[str], runs: pd.DataFrame, selection: str
+    agreement: Callable[[str, str], float], external: list[str], runs: pd.DataFrame, selection: str
 ) -> dict[str, Any]:
     is_done, first = (runs["status"] == "ok").to_numpy(), runs.iloc[0]
     line = {
@@ -80,7 +88,7 @@ def _line(
         if name in external:
             by_order[name + BY_ORDER] = values
     keys = list(compress(runs["partition"], is_done))
-    return line | {"stability": stability(keys, partitions), "undecided": 0} | by_order
+    return line | {"stability": stability(keys, agreement), "undecided": 0} | by_order
 
 
 def _described(values: np.ndarray) -> dict[str, float]:
@@ -97,12 +105,12 @@ def sample_sd(values: np.ndarray) -> float:
     return float(np.std(values - values[0], ddof=1)) if can_spread else np.nan
 
 
-def stability(keys: list[str], partitions: dict[str, np.ndarray]) -> float:
+def stability(keys: list[str], agreement: Callable[[str, str], float]) -> float:
     """The mean ARI between the partitions of every two orders."""
     if len(keys) < 2:
         return np.nan
     counts = Counter(sorted(keys))
     total = sum(n * (n - 1) / 2 for n in counts.values())
     for one, other in combinations(counts, 2):
-        total += counts[one] * counts[other] * ari(partitions[one], partitions[other])
+        total += counts[one] * counts[other] * agreement(one, other)
     return total / (len(keys) * (len(keys) - 1) / 2)
