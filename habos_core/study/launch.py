@@ -114,11 +114,8 @@ def _prepare_folder(plan: "Plan", asked: Namespace, retry: bool, prune: bool) ->
     paths = upkeep.not_ours(plan)
     kept = upkeep.keep(plan, paths)
     if paths:
-        print(
-            f"Moved {counted(len(paths), 'file')} to {kept}/, as they are not, byte for byte, what "
-            f"habos wrote: {_named(paths, plan)}.",
-            flush=True,
-        )
+        moved = f"Moved {counted(len(paths), 'edited, damaged or unknown file')} to {kept}/"
+        print(f"{moved}: {_named(paths, plan)}.", flush=True)
     upkeep.repair_store(plan)
     if retry:
         print(f"Retrying the failures of {counted(upkeep.mark_for_retry(plan), 'job')}.")
