@@ -85,11 +85,18 @@ class Dataset(TableOptions):
 
     @cached_property
     def has_label(self) -> bool:
+        if self._is_matlab and "label" not in self.model_fields_set:
+            return True  # the file's one vector, or else reading it stops
         if self.label or not self.codebook:
             return bool(self.label)
         from habos_core.tables.schema.codebook_file import read_lines
 
         return any(line["role"].lower() == "label" for line in read_lines(self.codebook).values())
+
+    @property
+    def _is_matlab(self) -> bool:
+        name = self.path or (self.url and self.origin()["file"]) or ""
+        return name.lower().endswith(".mat") and not self.format
 
     @property
     def _key(self) -> str | None:
@@ -119,7 +126,7 @@ class Dataset(TableOptions):
             raise InputError(f"{file} does not match its sha256{advice}")
         if self.path or self.url:
             assert file is not None
-            loaded = _prepared(file, self)
+            loaded = self._from_matlab(file) if self._is_matlab else _prepared(file, self)
         else:
             loaded = self._from_typed(self._typed(file))
         features, classes, notices = loaded
@@ -136,6 +143,14 @@ class Dataset(TableOptions):
     def _given(self, keys: set[str]) -> dict[str, Any]:
         return self.model_dump(include=keys, exclude_defaults=True)
 
+    def _from_matlab(self, file: Path) -> Loaded:
+        from habos_core.study.datasets.matlab import read_matlab
+
+        if given := self._given(LAYOUT - {"sheet"}):
+            raise InputError(f"{', '.join(given)} does not apply to a MATLAB file")
+        table, label = read_matlab(file, self.sheet, self.label, self.has_label)
+        return _prepared(table, self.model_copy(update={"sheet": None, "label": label}))
+
     def _typed(self, file: Path | None) -> pd.DataFrame:
         if self.planted:
             return self.planted.typed()
@@ -151,14 +166,14 @@ class Dataset(TableOptions):
         literal = {"keep_spelling": True, "keep_codes": True, "missing": []}
         options = TableOptions.model_validate({"label": label} | literal | given)
         options.ignore += [label, *(name for name in ignored if name not in options.columns)]
-        return _prepared(table, options)
+        return _prepared(table, options, is_typed=True)
 
 
-def _prepared(source: Path | pd.DataFrame, options: TableOptions) -> Loaded:
-    """A DataFrame comes from a recipe, which leaves nothing to a guess."""
+def _prepared(source: Path | pd.DataFrame, options: TableOptions, is_typed: bool = False) -> Loaded:
+    """A typed table comes from a recipe, which leaves nothing to a guess."""
     from habos_core.tables.schema.prepare import prepare
 
-    prepared = prepare(source, options, private=False, is_typed=isinstance(source, pd.DataFrame))
+    prepared = prepare(source, options, private=False, is_typed=is_typed)
     if prepared.weight:
         raise InputError(f"the codebook makes {prepared.weight!r} a weight, but {NO_WEIGHTS}")
     return Loaded(prepared.features, prepared.classes, [*prepared.notes, *prepared.warnings])

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from habos_core.errors import InputError
+from habos_core.study.datasets.matlab import read_variables
 from habos_core.study.jobs.job import Job
 from habos_core.study.jobs.label_store import Labels
 from habos_core.study.methods.labels import label_codes
-from habos_core.tables.files.source import parsing
 from habos_core.tables.files.writing import read_json
 from habos_core.tables.schema.table import read_table
 
@@ -51,10 +51,7 @@ def read_partitions(file: str, cell: int | None, rows: int) -> list[np.ndarray]:
 
 
 def _matlab_cell(file: Path, cell: int) -> np.ndarray:
-    from scipy.io import loadmat
-
-    with parsing("MATLAB"):
-        variables = loadmat(file).values()
+    variables = read_variables(file).values()
     arrays = [each for each in variables if isinstance(each, np.ndarray) and each.dtype == object]
     if len(arrays) != 1:
         raise InputError(f"{file} must hold one cell array, but holds {len(arrays)}")
