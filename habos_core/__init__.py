@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from habos_core.segment.clustering import Clustering
     from habos_core.segment.model import Model, load_model
     from habos_core.study.packaged import SNAKEFILE
+    from habos_core.study.stored import load_results
     from habos_core.tables.schema.table import read_table
 
 __version__ = "0.3.0"
@@ -29,6 +30,7 @@ __all__ = [
     "cluster_table",
     "cvisfd",
     "load_model",
+    "load_results",
     "read_table",
     "sfd",
 ]
@@ -45,6 +47,7 @@ _MODULES = {
     "cluster_table": "segment.cluster",
     "cvisfd": "methods.validity.dissimilarity",
     "load_model": "segment.model",
+    "load_results": "study.stored",
     "read_table": "tables.schema.table",
     "sfd": "methods.validity.dissimilarity",
 }

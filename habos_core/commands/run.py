@@ -5,13 +5,16 @@ from typing import Annotated
 
 from typer import Context, Exit, Option
 
+ConfigFile = Annotated[
+    Path | None, Option(help="By default the folder's config.yaml, or else the default study.")
+]
+Directory = Annotated[Path, Option("--directory", "-d", help="The folder to work in.")]
+
 
 def run(
     context: Context,
-    configfile: Annotated[
-        Path | None, Option(help="By default the folder's config.yaml, or else the default study.")
-    ] = None,
-    directory: Annotated[Path, Option("--directory", "-d", help="The folder to work in.")] = Path(),
+    configfile: ConfigFile = None,
+    directory: Directory = Path(),
     retry_failed: Annotated[bool, Option("--retry-failed", help="Repeat failed runs.")] = False,
     prune: Annotated[
         bool, Option("--prune", help="Only delete the stored fits that this config does not use.")

@@ -57,7 +57,7 @@ def run_all(
         for setting in [] if job.get("chooses_k") else job["settings"]:
             k_parameter.check_gets_k(job["method"], takes, setting)
         for run, params in _plan(job, takes, about["true_k"]):
-            if earlier := kept.get(_key(run)):
+            if earlier := kept.get(run_key(run)):
                 for record, labels in earlier:
                     stored.add(record, labels)
                 continue
@@ -109,7 +109,7 @@ def _k_modes(job: Record, takes: list[str], setting: Record, true_k: int | None)
     return ["fixed" if is_fixed else "chosen"]
 
 
-def _key(run: Record) -> tuple[Any, ...]:
+def run_key(run: Record) -> tuple[Any, ...]:
     return tuple(run[name] for name in RUN_KEY)
 
 
@@ -119,5 +119,5 @@ def _runs_before_retry(output: str) -> dict[Any, list[tuple[Record, np.ndarray]]
         before = Labels.load(path)
         for run, labels in zip(before.runs, before.labels, strict=True):
             if run["status"] == "ok":
-                kept[_key(run)].append((run, labels))
+                kept[run_key(run)].append((run, labels))
     return kept

@@ -32,7 +32,7 @@ from habos_core.tables.files.writing import writing
 MAX_CLUSTERS_FOR_RIVALS = 100
 USERS_INDEX = "habos_core.study.methods.users_index:UsersIndex"
 RUN_KEY = ["dataset", "method", "encoding", "params", "k_mode", "order"]
-FAILURE = [*RUN_KEY, "status", "reason", "index", "log", "log_file"]
+FAILURE = [*RUN_KEY, "seed", "status", "reason", "index", "log", "log_file"]
 
 
 class Scorer:
@@ -151,7 +151,9 @@ def _frames(
         "runs": runs.drop(columns=["partition", "is_level"]),
         "summary": summarise(runs, scorer.partitions, settings),
         "candidates": candidates,
-        "failures": pd.DataFrame(failures, columns=FAILURE).fillna({"log": ""}),
+        "failures": pd.DataFrame(failures, columns=FAILURE)
+        .fillna({"log": ""})
+        .astype({"seed": "Int64"}),
         "history": pd.DataFrame(steps, columns=[*RUN_KEY, "iteration", "value"]),
     }
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from habos_core.study.jobs.job import Job
 from habos_core.study.names import slug
-from habos_core.study.results import MIN_DATASETS, Results, for_metric, load_results
+from habos_core.study.results import MIN_DATASETS, Results, for_metric, with_frames
 
 if TYPE_CHECKING:
     from habos_core.study.config import Study, StudyDataset
@@ -85,7 +85,7 @@ def figures_job(job: Job) -> list[str]:
     """Returns the files that it wrote, which may be more than were planned."""
     from habos_core.study.plots.style import save_figure
 
-    results, folder = load_results(job.settings, job.inputs), Path(job.output("png")).parent
+    results, folder = with_frames(job.settings, job.inputs), Path(job.output("png")).parent
     figures = drawn_figures(results)
     for name, plan in figures.items():
         module, figure = resolve_name(plan["module"]), plan["figure"]

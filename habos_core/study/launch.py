@@ -42,6 +42,11 @@ def write_starter(folder: Path) -> list[Path]:
     return list(files)
 
 
+def config_file(given: Path | None, folder: Path) -> Path | None:
+    """None stands for the default study."""
+    return given or next(filter(Path.is_file, [folder / CONFIG_NAME]), None)
+
+
 def run_study(
     configfile: Path | None, folder: Path, retry: bool, prune: bool, further: list[str]
 ) -> int:
@@ -52,8 +57,7 @@ def run_study(
     from habos_core.study.plan import Plan
     from habos_core.study.targets import closing_message
 
-    if configfile is None and (folder / CONFIG_NAME).is_file():
-        configfile = folder / CONFIG_NAME
+    configfile = config_file(configfile, folder)
     arguments = ["--snakefile", str(WORKFLOW / "Snakefile"), "--directory", str(folder)]
     arguments += _with_profiles_of(folder, further)
     if configfile:
@@ -65,7 +69,7 @@ def run_study(
     except WorkflowError as error:
         raise InputError(str(error)) from None
     for path in asked.configfile or []:
-        config |= _read_config(Path(path))
+        config |= read_config(Path(path))
     if asked.executor in (None, "local") and "--max-jobs-per" not in " ".join(further):
         # Each finished job leaves a timer of this limit running, which comes to fill a core.
         asked.max_jobs_per_timespan = None
@@ -81,7 +85,7 @@ def run_study(
             if runs_jobs and not _prepare_folder(plan, asked, retry, prune):
                 return 0
             is_local = asked.executor in (None, "local") and runs_jobs and not asked.dryrun
-            held.enter_context(_warmed(plan) if is_local else nullcontext())
+            held.enter_context(warmed(plan) if is_local else nullcontext())
         status = _run_snakemake(asked, parser, folder / plan.folder / "logs/input-errors.txt")
         if not status and runs_jobs and not asked.dryrun:
             with chdir(folder):
@@ -122,7 +126,7 @@ def _prepare_folder(plan: "Plan", asked: Namespace, retry: bool, prune: bool) ->
     return True
 
 
-def _warmed(plan: "Plan") -> AbstractContextManager[None]:
+def warmed(plan: "Plan") -> AbstractContextManager[None]:
     """On macOS, a process that has used the system's libraries cannot fork safely."""
     lacking = [job.settings for job in plan.fits if not Path(job.output("fit")).exists()]
     lacking = [settings for settings in lacking if "reference" in settings]
@@ -176,7 +180,7 @@ def _with_profiles_of(folder: Path, words: list[str]) -> list[str]:
     return words
 
 
-def _read_config(path: Path) -> dict[str, Any]:
+def read_config(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as stream:
             config = yaml.safe_load(stream)

@@ -16,7 +16,7 @@ from habos_core.study import targets
 from habos_core.study.config import load_study
 from habos_core.study.figures import CONVERGENCE, planned_figures
 from habos_core.study.jobs.job import Files, Job
-from habos_core.study.jobs.sources import source_hash, users_files
+from habos_core.study.jobs.sources import imported_versions, source_hash, users_files
 from habos_core.study.names import slug, suffix
 from habos_core.study.packaged import PACKAGE, WORKFLOW
 from habos_core.tables.files.writing import sha256_of
@@ -35,14 +35,14 @@ class Plan:
     fit_log = "logs/cluster/{dataset}/{method}/{key}.log"
     score_log = "logs/evaluate/{dataset}/{key}.log"
 
-    def __init__(self, config: dict[str, Any]) -> None:
+    def __init__(self, config: dict[str, Any], folder: str | None = None) -> None:
         defaults = yaml.safe_load((WORKFLOW / "config/config.yaml").read_bytes())
         self.study = study = load_study(defaults | config)
         self.datasets = {slug(each.name): each for each in study.datasets}
         self.methods = {slug(each.name): each for each in study.methods}
         self.pairs = [(dataset, method) for dataset in self.datasets for method in self.methods]
         self.figure_plans = planned_figures(study)
-        self.folder = f"results/{study.name}"
+        self.folder = folder or f"results/{study.name}"
         store = f"{self.folder}/store"
         self.download_path = f"{store}/downloads/{{key}}{{suffix}}"
         self.fit_path = f"{store}/fits/{{dataset}}/{{method}}/{{key}}.npz"
@@ -188,6 +188,7 @@ class Plan:
             "settings": targets.report_settings(study),
             "config": study.model_dump(mode="json", exclude_defaults=True),
             "methods": {each.name: source_hash(*each.sources()) for each in study.methods},
+            "packages": {each.name: imported_versions(*each.sources()) for each in study.methods},
             "citations": [cited for each in study.methods for cited in each.citations],
             "entries": {each.catalogue_name: each.entry for each in study.datasets if each.entry},
             "captions": {name: path.read_text("utf-8") for name, path in captions.items()},

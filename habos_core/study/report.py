@@ -11,19 +11,19 @@ import psutil
 
 from habos_core.study.figures import drawn_figures
 from habos_core.study.jobs.job import Job
+from habos_core.study.jobs.sources import installed_version
 from habos_core.study.references import bibliography
-from habos_core.study.results import load_results
+from habos_core.study.results import with_frames
+from habos_core.study.stored import PROVENANCE_VERSION
 from habos_core.study.writeup.page import Picture, Writeup
 from habos_core.tables.files.writing import json_text, read_json, write_text
-
-FORMAT_VERSION = 1
 
 
 def report_job(job: Job) -> None:
     params, inputs = job.settings, job.inputs
     outputs = {name: job.output(name) for name in job.outputs}
-    results = load_results(params["settings"], inputs)
-    record = provenance(params["config"], params["methods"], inputs["abouts"])
+    results = with_frames(params["settings"], inputs)
+    record = provenance(params, inputs["abouts"])
     write_text(outputs["provenance"], json_text(record))
     write_text(outputs["bibliography"], bibliography(params["citations"], params["entries"]))
     folder = Path(outputs["page"]).with_name("figures")
@@ -40,28 +40,25 @@ def report_job(job: Job) -> None:
     write_text(outputs["page"], writeup.page(record))
 
 
-def provenance(config: dict[str, Any], code: dict[str, str], abouts: list[str]) -> dict[str, Any]:
+def provenance(settings: dict[str, Any], abouts: list[str]) -> dict[str, Any]:
     required = (
         re.split(r"[^\w.-]", line)[0]
         for line in metadata.requires("habos") or []
         if "'dev'" not in line
     )
-    installed = {
-        each.name.lower().replace("_", "-"): each.version for each in metadata.distributions()
-    }
-    names = ["habos", *(name for name in required if name in installed)]
+    versions = {name: installed_version(name) for name in ("python", "habos", *required)}
     return {
-        "version": FORMAT_VERSION,
+        "version": PROVENANCE_VERSION,
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
-        "versions": {"python": platform.python_version()}
-        | {name: installed[name] for name in names},
+        "versions": {name: version for name, version in versions.items() if version},
         "machine": {
             "system": platform.platform(),
             "processor": platform.processor() or platform.machine(),
             "cores": psutil.cpu_count(),
             "memory_gb": round(psutil.virtual_memory().total / 1e9),
         },
-        "config": config,
-        "method_source_hashes": code,
+        "config": settings["config"],
+        "method_source_hashes": settings["methods"],
+        "method_packages": settings["packages"],
         "datasets": [read_json(path) for path in abouts],
     }

@@ -23,7 +23,7 @@ def joined(parts: "list[pa.Table]") -> "pa.Table":
     return pa.concat_tables(filled, promote_options="permissive")
 
 
-def load_results(settings: dict[str, Any], inputs: dict[str, list[str]]) -> Results:
+def with_frames(settings: dict[str, Any], inputs: dict[str, list[str]]) -> Results:
     """The settings, a job's inputs, and each of its frames under its name."""
     from pyarrow.parquet import ParquetFile
 

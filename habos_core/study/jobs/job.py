@@ -14,6 +14,7 @@ from habos_core.study.jobs import checksums
 from habos_core.tables.files.writing import sha256_of
 
 Files = dict[str, list[str]]
+RUNNER = [sys.executable, "-P", "-m", "habos_core.study.jobs"]  # its argument is the log
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,10 @@ class Job:
 
     def command(self) -> str:
         """For bash. The job goes to standard input, as it may be too long for an argument."""
-        runner = shlex.join([sys.executable, "-P", "-m", "habos_core.study.jobs"])
-        return f"printf %s {shlex.quote(json.dumps(asdict(self)))} | {runner}"
+        return f"printf %s {shlex.quote(self.as_json())} | {shlex.join(RUNNER)}"
+
+    def as_json(self) -> str:
+        return json.dumps(asdict(self))
 
     def run(self) -> None:
         further = resolve_name(self.function)(self) or []

@@ -30,6 +30,10 @@ class Labels:
         self.runs.append(run)
         self.labels.append(labels.astype(np.min_scalar_type(-2 - int(labels.max()))))
 
+    def without_levels(self) -> list[tuple[dict[str, Any], np.ndarray]]:
+        """The record and the labels of each run."""
+        return [x for x in zip(self.runs, self.labels, strict=True) if not x[0]["is_level"]]
+
     def save(self, path: str | Path) -> None:
         about = json.dumps({"version": FORMAT_VERSION, "job": self.job, "runs": self.runs})
         with writing(path) as draft:

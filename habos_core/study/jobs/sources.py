@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import platform
 import sys
 from functools import cache
 from importlib import metadata
@@ -31,6 +32,18 @@ def users_files(*places: str) -> dict[str, str]:
     """The hash of each Python file of the user's own that these places reach."""
     files = (file for file in _reached(places)[0] if file.suffix == ".py")
     return {str(file): _file_hash(file) for file in files if not file.is_relative_to(PACKAGE)}
+
+
+def imported_versions(*places: str) -> dict[str, str]:
+    """The installed packages that the code at these places imports, with their versions."""
+    return {name: installed_version(name) for name in sorted(_reached(places)[1])}
+
+
+def installed_version(package: str) -> str:
+    """Empty if it is not installed."""
+    if package == "python":
+        return platform.python_version()
+    return next((each.version for each in _installed(package)), "")
 
 
 @cache

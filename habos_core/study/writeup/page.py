@@ -1,11 +1,13 @@
 """A study's report: one page that needs no other file, and the same as a section in LaTeX."""
 
+import json
 import re
 from base64 import b64encode
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
+import pandas as pd
 import yaml
 from markupsafe import Markup
 
@@ -46,17 +48,13 @@ class Writeup:
 
     def page(self, provenance: dict[str, Any]) -> str:
         results, sections = self.results, dict(self.sections)
-        causes = ["dataset", "method", "index", "status", "reason"]
-        failures = results["failures"].groupby(causes, sort=False, as_index=False)
-        failures = failures.agg(
-            runs=("order", "size"), log=("log", "first"), file=("log_file", "first")
-        )
+        failures = _failures(results["failures"])
         return render(
             __package__,
             "study.html",
             title=f"Study: {provenance['config']['name']}",
             headline=setup.headline(results),
-            failed=" ".join(setup.failures(for_metric(results))) * bool(len(failures)),
+            failed=" ".join(setup.failures(for_metric(results))) * bool(failures),
             metrics={
                 name: capitalised(results["index_titles"][name]) for name in results["metrics"]
             },
@@ -66,8 +64,9 @@ class Writeup:
             appendix={name: text for name, text in APPENDIX.items() if name in self.sheets},
             sheets=self.sheets,
             pictures=self.pictures,
-            failures=failures.to_dict("records"),
+            failures=failures,
             titles=results["titles"],
+            index_titles=results["index_titles"],
             provenance=yaml.safe_dump(provenance, sort_keys=False, allow_unicode=True),
             max_rows=MAX_ROWS_ON_PAGE,
             shown=lambda text: Markup(html_text(text)),
@@ -104,3 +103,25 @@ class Writeup:
             capitalised=capitalised,
             has_references=has_references,
         )
+
+
+def _failures(failures: pd.DataFrame) -> list[dict[str, Any]]:
+    """A record for each cause, with the orders and seeds of its runs under each setting."""
+    causes = failures.groupby(["dataset", "method", "index", "status", "reason"], sort=False)
+    return [
+        failed.iloc[0].to_dict()
+        | {
+            "runs": len(failed),
+            "settings": [
+                {
+                    "params": json.loads(params) | ({"encoding": encoding} if encoding else {}),
+                    "k": k,
+                    "seeds": dict(zip(runs["order"], runs["seed"].fillna(-1), strict=True)),
+                }
+                for (params, encoding, k), runs in failed.groupby(
+                    ["params", "encoding", "k_mode"], sort=False
+                )
+            ],
+        }
+        for _, failed in causes
+    ]
