@@ -204,7 +204,7 @@ class Plan:
             [*map(str, texts)],
             page=["report.html"],
             provenance=["provenance.json"],
-            paper=["experiments.tex"],
+            paper=["experiments.tex", "section.tex", "numbers.tex"],
             bibliography=["references.bib"],
         )
 

@@ -33,10 +33,9 @@ def report_job(job: Job) -> None:
         if len((folder / f"{name}.csv").read_bytes().splitlines()) > 1
     }
     writeup = Writeup(results, pictures)
-    write_text(
-        outputs["paper"],
-        writeup.experiments_section(bool(params["citations"] or params["entries"])),
-    )
+    has_references = bool(params["citations"] or params["entries"])
+    for path in job.outputs["paper"]:
+        write_text(path, writeup.latex(Path(path).name, has_references))
     write_text(outputs["page"], writeup.page(record))
 
 

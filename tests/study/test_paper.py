@@ -173,7 +173,7 @@ def test_sixty_data_sets_by_twelve_methods_fit_the_pages_and_all_are_cited(large
     for name, sheet in writeup.sheets.items():
         (tmp_path / f"tables/{name}.tex").write_text(latex(sheet), "utf-8")
     (tmp_path / "references.bib").write_text(bibliography(["habos"] * 2, catalogue()), "utf-8")
-    (tmp_path / "p.tex").write_text(text := writeup.experiments_section(True), "utf-8")
+    (tmp_path / "p.tex").write_text(text := writeup.latex("experiments.tex", True), "utf-8")
     pdflatex = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "p"]
     for command in (pdflatex, ["bibtex", "p"], pdflatex, pdflatex):
         run(*command, cwd=tmp_path)
@@ -214,5 +214,5 @@ def test_a_study_with_little_to_show_is_still_written_up(cells, said):
     study = study_of(pd.DataFrame(index=["d"]), methods=["habos", "cabosfv_c"], focus="habos")
     runs = [runs_of([0.5, 0.5], method=each.name, **cells) for each in study.methods]
     writeup = Writeup(results_of(study, runs), {})
-    for text in (writeup.page({"config": {"name": "x"}}), writeup.experiments_section(False)):
+    for text in (writeup.page({"config": {"name": "x"}}), writeup.latex("experiments.tex", False)):
         assert said in text.replace("\\_", "_") and not re.search(r"\b(nan|NA)\b", text)

@@ -11,12 +11,14 @@ import pandas as pd
 import yaml
 from markupsafe import Markup
 
+from habos_core.methods.validity.external import HEADLINE
 from habos_core.pages import render
+from habos_core.study.names import slug
 from habos_core.study.results import Results, for_metric, standings
 from habos_core.study.writeup import findings, setup
 from habos_core.study.writeup.outline import CLAIMS, outline
 from habos_core.study.writeup.sheets import sheet_of
-from habos_core.study.writeup.tables import Sheet
+from habos_core.study.writeup.tables import Sheet, mean_cells
 from habos_core.study.writeup.text import html_text, latex_text, plain_text
 from habos_core.study.writeup.wording import capitalised
 
@@ -88,7 +90,8 @@ class Writeup:
             for k in standings(scored["comparison"])["k"].unique()
         ]
 
-    def experiments_section(self, has_references: bool) -> str:
+    def latex(self, file: str, has_references: bool = False) -> str:
+        """`file` is experiments.tex, section.tex or numbers.tex."""
         environment = jinja2.Environment(
             *("<%", "%>", "<<", ">>", "<#", "#>"),
             loader=jinja2.PackageLoader(__package__),
@@ -96,13 +99,32 @@ class Writeup:
             trim_blocks=True,
             finalize=lambda text: text if hasattr(text, "__html__") else latex_text(text),
         )
-        return environment.get_template("experiments.tex").render(
+        return environment.get_template(file).render(
             sections=self.sections,
             sheets=self.sheets,
             pictures=self.pictures,
             capitalised=capitalised,
             has_references=has_references,
+            k=self.results["k"][0],
+            means=self._means(),
         )
+
+    def _means(self) -> dict[tuple[str, str], str]:
+        """By the keys of a method and a metric, as the tables show them."""
+        means = {}
+        for metric in dict.fromkeys([*self.results["metrics"], *HEADLINE]):
+            is_scored = metric in self.results["metrics"]
+            lines = for_metric(self.results, metric if is_scored else None)["comparison"]
+            lines = standings(lines, self.results["k"][0])
+            lines = lines if is_scored else lines.assign(mean=lines[f"mean_{metric}"])
+            for method, cell in zip(lines["method"], mean_cells(lines), strict=True):
+                means[_latex_key(method), _latex_key(metric)] = cell.text
+        return means
+
+
+def _latex_key(name: str) -> str:
+    """A name that cannot be typed in a macro's argument is spelt as in the paths of labels/."""
+    return slug(name) if re.search(r"[%#{}^]|  ", name) else name
 
 
 def _failures(failures: pd.DataFrame) -> list[dict[str, Any]]:
