@@ -51,7 +51,9 @@ def results_of(study, runs, candidates=None, summary=None):
         for each in study.datasets
     )
     tables = {"runs": every, "summary": summary, "candidates": candidates}
-    failures = every[every["status"] != "ok"].assign(reason="no", index="", log="", log_file="")
+    failures = every[every["status"] != "ok"].assign(
+        seed=0, reason="no", index="", log="", log_file=""
+    )
     tables |= {"failures": failures, "history": every.head(0).assign(iteration=1, value=0.0)}
     return study_tables(settings, abouts, tables) | settings
 

@@ -1,6 +1,7 @@
 """A study's config: checked whole, before any job."""
 
 from collections import Counter, defaultdict
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -82,6 +83,37 @@ class StudyDataset(Dataset):
         return {(part, key): value for part in parts for key, value in parts[part] if key != "seed"}
 
 
+class Style(Settings):
+    mplstyle: str | None = None
+    colours: dict[str, str] = Field(default={})
+
+    @field_validator("mplstyle")
+    @classmethod
+    def _is_a_style(cls, name: str | None) -> str | None:
+        if name is not None and not Path(name).is_file():
+            from matplotlib import style
+
+            if name not in ("default", *style.available):
+                raise InputError(
+                    f"{name!r} is no file in {Path.cwd()}, and none of Matplotlib's styles: "
+                    + ", ".join(style.available)
+                )
+        return name
+
+    @field_validator("colours")
+    @classmethod
+    def _are_colours(cls, colours: dict[str, str]) -> dict[str, str]:
+        from matplotlib.colors import is_color_like
+
+        if wrong := [colour for colour in colours.values() if not is_color_like(colour)]:
+            raise InputError(f"{wrong[0]!r} is no colour. Give a name, or one like '#b2182b'")
+        return colours
+
+    @property
+    def files(self) -> list[str]:
+        return [str(Path(x).absolute()) for x in [self.mplstyle] if x and Path(x).is_file()]
+
+
 class Study(Settings):
     version: Literal[1] = FORMAT_VERSION  # type: ignore[assignment]
     name: Name
@@ -98,6 +130,7 @@ class Study(Settings):
     metric: str | list[str] = Field(default="ari", min_length=1)
     pick: str = "bic"
     focus: str | None = None
+    style: Style = Style()
 
     @field_validator("name")
     @classmethod
@@ -126,6 +159,15 @@ class Study(Settings):
         for method in self.methods:
             if method.pick:
                 _check_index(method.pick, self.indices, False, f"methods: {method.name}: pick: ")
+        return self
+
+    @model_validator(mode="after")
+    def _colours_are_of_methods(self) -> Self:
+        names = [method.name for method in self.methods]
+        if unknown := [name for name in self.style.colours if name not in names]:
+            raise InputError(
+                f"style.colours: {unknown[0]!r} is not one of the methods: {', '.join(names)}"
+            )
         return self
 
     @model_validator(mode="after")

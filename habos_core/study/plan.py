@@ -171,9 +171,9 @@ class Plan:
         return self._publishing(
             "figures:figures_job",
             "figures",
-            targets.table_settings(self.study),
+            targets.table_settings(self.study) | self.study.style.model_dump(),
             inputs | {"after": [self.summarise.checksums]},
-            modules,
+            [*modules, *self.study.style.files],
             **{
                 x: [f"figures/{name}.{x}" for name in self.figure_plans]
                 for x in ("pdf", "csv", "png")

@@ -25,7 +25,8 @@ def draw_sweeps(table: pd.DataFrame, results: Results) -> Figure:
         groups = table.groupby(["value", "short_title"], sort=False, as_index=False)
         table = groups[["score", "sd", "seconds"]].mean().assign(sweep=f"mean of {sweeps} tables")
     table = table.assign(low=table["score"] - table["sd"], high=table["score"] + table["sd"])
-    table, look = table.assign(panel=table["sweep"], y="score"), style.by_kind(table, "short_title")
+    table = table.assign(panel=table["sweep"], y="score")
+    look = style.by_method(table, "short_title", results)
     has_time = table["sweep"].nunique() <= MAX_SWEEPS_WITH_TIME and bool(table["seconds"].count())
     if has_time:
         times = table.assign(panel=table["sweep"] + ": time", y="seconds")
@@ -63,7 +64,7 @@ def convergence_table(results: Results) -> pd.DataFrame:
 def draw_convergence(table: pd.DataFrame, results: Results) -> Figure:
     table = table.assign(title=table["method"].map(results["titles"]))
     runs = table.groupby(["dataset", "method"], sort=False)["value"]
-    label, look = "objective", style.by_kind(table, "title")
+    label, look = "objective", style.by_method(table, "title", results)
     is_many = table["dataset"].nunique() > style.MAX_PANELS
     if is_many or table["method"].nunique() > 1:  # their objectives have no common scale
         low, high = runs.transform("min"), runs.transform("max")
@@ -74,7 +75,8 @@ def draw_convergence(table: pd.DataFrame, results: Results) -> Figure:
     for ax, part in panels:
         if is_many:
             for _, run in part.groupby("dataset"):
-                ax.plot(run["iteration"], run["value"], c=style.COLOURS[0], alpha=0.45, lw=0.9)
+                colour = look["palette"][run["title"].iloc[0]]
+                ax.plot(run["iteration"], run["value"], c=colour, alpha=0.45, lw=0.9)
         else:
             style.series(ax, part, "iteration", "value", look, ms=3, linewidth=1.1)
         ax.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))

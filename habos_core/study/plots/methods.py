@@ -1,5 +1,7 @@
 """Figures that compare methods: over orders, encodings and data sets."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -14,10 +16,15 @@ SCORE = ["score", "score_min", "score_max"]
 
 
 def _dots(
-    ax: Axes, part: pd.DataFrame, table: pd.DataFrame, rows: str, kind: str, alpha: float = 1
+    ax: Axes,
+    part: pd.DataFrame,
+    table: pd.DataFrame,
+    rows: str,
+    look: dict[str, Any],
+    alpha: float = 1,
 ) -> None:
-    """A row for each value of `rows`, with a dot and a range for each `kind`."""
-    names, look = list(table[rows].unique()), style.by_kind(table, kind)
+    """A row for each value of `rows`, with a dot and a range for each kind of `look`."""
+    names, kind = list(table[rows].unique()), look["hue"]
     kinds = look["hue_order"]
     shift = (part[kind].map(kinds.index) - (len(kinds) - 1) / 2) * 0.6 / len(kinds)
     part = part.assign(place=part[rows].map(names.index) + shift)
@@ -57,7 +64,7 @@ def draw_orders(table: pd.DataFrame, _results: Results) -> Figure:
         table = table[table["runs"] >= min(2, table["runs"].max())]
         table = table.assign(mean=table["max"] - table["min"], min=0, max=0)
         figure = style.new_figure(1.4 * _height(table, "title") + 0.4)
-        _dots(figure.subplots(), table, table, "title", "k", alpha=0.5)
+        _dots(figure.subplots(), table, table, "title", style.by_kind(table, "k"), alpha=0.5)
         return style.finish(
             figure, f"{measure} of the best run less that of the worst; a dot for each data set"
         )
@@ -65,7 +72,7 @@ def draw_orders(table: pd.DataFrame, _results: Results) -> Figure:
         table, "dataset", _height(table, "title"), sharex=True, sharey=True
     )
     for ax, part in panels:
-        _dots(ax, part, table, "title", "k")
+        _dots(ax, part, table, "title", style.by_kind(table, "k"))
     return style.finish(figure, f"{measure}: mean and range over input orders")
 
 
@@ -84,7 +91,7 @@ def draw_encodings(table: pd.DataFrame, results: Results) -> Figure:
     height = _height(table, "dataset") + 0.3
     figure, panels = style.panels(table, "method", height, sharex=True, sharey=True)
     for ax, part in panels:
-        _dots(ax, part, table, "dataset", "encoding")
+        _dots(ax, part, table, "dataset", style.by_kind(table, "encoding"))
     return style.finish(figure, f"{table['measure'].iloc[0]}: mean and range over input orders")
 
 
@@ -115,12 +122,13 @@ def _head_to_head(table: pd.DataFrame, results: Results, measure: str, label: st
     is_ours = table["method"].isin(results["built_in"]["habos"])
     if table["dataset"].nunique() <= style.MAX_PANELS or is_ours.nunique() < 2:
         figure = style.new_figure(_height(table, "dataset") + 0.4)
-        _dots(ax := figure.subplots(), table, table, "dataset", "short_title")
+        look = style.by_method(table, "short_title", results)
+        _dots(ax := figure.subplots(), table, table, "dataset", look)
         ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         return style.finish(figure, label)
     rival = table[table["variant"] == table.loc[~is_ours, "variant"].iloc[0]]
     points = table[is_ours].merge(rival, on="dataset", suffixes=("", "_rival"))
-    figure, look = style.new_figure(3), style.by_kind(points, "short_title")
+    figure, look = style.new_figure(3), style.by_method(points, "short_title", results)
     ax, ends = figure.subplots(), [table["mean"].min(), table["mean"].max()]
     ax.plot(ends, ends, color=style.GREY, linewidth=0.8, label="equal")
     style.series(ax, points, "mean_rival", "mean", look, linestyle="", ms=5, alpha=0.7)

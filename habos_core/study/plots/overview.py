@@ -64,7 +64,7 @@ def runtime_table(results: Results) -> pd.DataFrame:
 
 
 def draw_runtime(table: pd.DataFrame, results: Results) -> Figure:
-    look = style.by_kind(entrants(results), "short_title")  # as in the other figures
+    look = style.by_method(table, "short_title", results)
     height = 1.9 + 0.19 * (len(look["hue_order"]) // 3)
     figure, panels = style.panels(table.assign(k="k " + table["k"]), "k", height, sharey=True)
     for ax, part in panels:

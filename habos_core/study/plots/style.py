@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import matplotlib.style
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -13,6 +14,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
 
 from habos_core.study.results import Results
@@ -51,9 +53,10 @@ def save_figure(
         "legend.columnspacing": 1.2,
         "legend.handletextpad": 0.4,
         "pdf.fonttype": 42,
+        "axes.prop_cycle": cycler(color=COLOURS),
     }
     write_text(f"{stem}.csv", as_typed(csv_text(table)))
-    with mpl.rc_context(settings):
+    with mpl.style.context([settings, *filter(None, [results.get("mplstyle")])]):
         figure = (
             draw(table, results) if len(table) else _notice("No run gave a result for this figure.")
         )
@@ -107,15 +110,28 @@ def panels(
 
 
 def by_kind(table: pd.DataFrame, column: str) -> dict[str, Any]:
-    """Arguments of seaborn that tell a column's values apart by both colour and marker."""
-    kinds = list(table[column].unique())
+    """Tells a column's values apart by both colour and marker."""
+    return _look(column, {kind: place for place, kind in enumerate(table[column].unique())})
+
+
+def by_method(table: pd.DataFrame, column: str, results: Results) -> dict[str, Any]:
+    """For a column of methods' titles. A method has the same colour and marker in every figure."""
+    methods = {title: name for name, title in results["titles"].items()}
+    methods |= dict(results["variants"][["short_title", "method"]].to_numpy())
+    shown = {title: methods[title] for title in table[column].unique()}
+    look = _look(column, {title: results["order"][1].index(x) for title, x in shown.items()})
+    colours = results.get("colours", {})
+    look["palette"] |= {title: colours[x] for title, x in shown.items() if x in colours}
+    return look
+
+
+def _look(column: str, places: dict[Any, int]) -> dict[str, Any]:
+    colours = mpl.rcParams["axes.prop_cycle"].by_key().get("color", COLOURS)
     return {
         "hue": column,
-        "style": column,
-        "hue_order": kinds,
-        "style_order": kinds,
-        "palette": {kind: COLOURS[place % len(COLOURS)] for place, kind in enumerate(kinds)},
-        "markers": {kind: MARKERS[place % len(MARKERS)] for place, kind in enumerate(kinds)},
+        "hue_order": list(places),
+        "palette": {kind: colours[place % len(colours)] for kind, place in places.items()},
+        "markers": {kind: MARKERS[place % len(MARKERS)] for kind, place in places.items()},
     }
 
 
