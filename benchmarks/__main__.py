@@ -11,7 +11,7 @@ from benchmarks.plot import draw_scaling
 from benchmarks.study import study
 from habos_core.study.plots.style import save_figure
 from habos_core.study.writeup.tables import markdown
-from habos_core.tables.files.write_csv import csv_text
+from habos_core.tables.files.write import csv_text
 from habos_core.tables.files.writing import write_text
 
 OUT = "results/benchmarks"

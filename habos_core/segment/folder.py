@@ -24,7 +24,7 @@ from habos_core.segment.ownership import (
 )
 from habos_core.segment.report.page import segment_page
 from habos_core.tables.files import writing
-from habos_core.tables.files.write_csv import write_csv
+from habos_core.tables.files.write import write_csv
 
 NAMED = {"labels.csv", "profiles.csv", "Rows", "Profiles"}  # the tables that have a cluster column
 MAX_PROFILE_LINES_IN_WORKBOOK = 20_000

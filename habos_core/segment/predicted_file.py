@@ -14,7 +14,7 @@ from habos_core.errors import InputError
 from habos_core.segment.original_rows import EXCEL_ROWS
 from habos_core.segment.ownership import check_replaceable, is_of_a_result
 from habos_core.tables.files.read import UNSUPPORTED, format_of
-from habos_core.tables.files.write_csv import write_csv
+from habos_core.tables.files.write import write_csv
 from habos_core.tables.files.writing import writing
 
 # A lone file has no summary beside it to hold its hash, so an earlier one is known by its header.

@@ -14,7 +14,7 @@ from habos_core.study.stats.summary import BY_ORDER
 from habos_core.study.writeup import tables
 from habos_core.study.writeup.sheets import sheet_of
 from habos_core.study.writeup.text import as_typed
-from habos_core.tables.files.write_csv import csv_text
+from habos_core.tables.files.write import csv_text
 from habos_core.tables.files.writing import read_json, write_frame, write_text
 
 DATASETS = [

@@ -13,7 +13,7 @@ from samples import planted
 
 from habos_core import InputError, cluster_table, load_model
 from habos_core.segment import original_rows
-from habos_core.tables.files.write_csv import write_csv
+from habos_core.tables.files.write import write_csv
 
 ODD = ["=1+1", "@SUM(A1)", "-2+cmd|' /C calc'!A0", "http://a.b", "<r>x</r>", 'a,"b"\nc', "007"]
 CLUSTER = ("cluster", "in.csv", "--out", "out", "--max-clusters", 5)

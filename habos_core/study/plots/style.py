@@ -19,7 +19,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFor
 
 from habos_core.study.results import Results
 from habos_core.study.writeup.text import as_typed, figure_text, plain_text, wrap
-from habos_core.tables.files.write_csv import csv_text
+from habos_core.tables.files.write import csv_text
 from habos_core.tables.files.writing import write_text, writing
 
 WIDTH = 5.5  # inches: the text of a one-column paper

@@ -15,7 +15,7 @@ from habos_core.tables.files.options import Reading
 from habos_core.tables.files.read import read_source
 from habos_core.tables.files.source import Source
 from habos_core.tables.files.text import fold, tidy
-from habos_core.tables.files.write_csv import csv_text
+from habos_core.tables.files.write import csv_text
 from habos_core.tables.files.writing import as_input_error, write_text
 from habos_core.tables.schema.codebook import Entry, Kind, Role
 from habos_core.tables.schema.names import places_of
