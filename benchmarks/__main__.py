@@ -8,7 +8,7 @@ import pandas as pd
 from benchmarks import files, parts
 from benchmarks.limit import limit
 from benchmarks.plot import draw_scaling
-from benchmarks.study import study
+from benchmarks.study import draw, study
 from habos_core.study.plots.style import save_figure
 from habos_core.study.writeup.tables import markdown
 from habos_core.tables.files.write import csv_text
@@ -18,7 +18,7 @@ OUT = "results/benchmarks"
 PARTS = {
     part.__name__: part
     for part in (
-        *(files.end_to_end, files.small_table, files.memory, files.start_up, study),
+        *(files.end_to_end, files.small_table, files.memory, files.start_up, study, draw),
         *(parts.cores, parts.wide, parts.mixed, parts.mixed_draws, parts.mixed_stepmix),
         *(parts.habos_plus, parts.habos, parts.cabosfv_c, parts.scaling, parts.cliffs, limit),
     )
@@ -33,7 +33,8 @@ def main(names: list[str]) -> None:
         table = pd.DataFrame(PARTS[name]()).convert_dtypes()
         write_text(f"{OUT}/{name}.csv", csv_text(table))
         if name == "scaling":
-            save_figure(f"{OUT}/scaling", table, lambda lines, _: draw_scaling(lines), {})
+            page = {"style": {"columns": 2, "mplstyle": None}}
+            save_figure(f"{OUT}/scaling", table, draw_scaling, page)
         print(markdown(table), flush=True)
     print(f"Tables and the scaling plot: {OUT}/")
 

@@ -11,10 +11,15 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def validated(
-    model: type[Model], values: Any, title: str, also: Sequence[str] = (), most: int | None = None
+    model: type[Model],
+    values: Any,
+    title: str,
+    also: Sequence[str] = (),
+    most: int | None = None,
+    context: Any = None,
 ) -> Model:
     try:
-        settings, problems = model.model_validate(values), list(also)
+        settings, problems = model.model_validate(values, context=context), list(also)
     except ValidationError as error:
         problems = [*map(_describe, error.errors()), *also][:most]
     if len(problems) == 1:

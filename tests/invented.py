@@ -1,5 +1,7 @@
 """A study's results from invented scores, with no clustering, so that it can be large."""
 
+import html
+import re
 from itertools import repeat
 
 import numpy as np
@@ -11,10 +13,16 @@ from habos_core.study import targets
 from habos_core.study.config import load_study
 from habos_core.study.stats import columns
 from habos_core.study.stats.summary import summarise
-from habos_core.study.summarise import study_tables
-from habos_core.study.writeup.outline import outline
-from habos_core.study.writeup.text import plain_text
+from habos_core.study.summarise import with_tables
+from habos_core.study.writeup.page import Writeup
 
+PROVENANCE = {
+    "versions": {"habos": "1", "python": "3"},
+    "method_packages": {},
+    "fitted_on": [],
+    "machine": {"processor": "an abacus", "cores": 1, "memory_gb": 1},
+}
+STYLE = {"style": {"columns": 1, "mplstyle": None, "colours": {}}}
 DEFAULT = yaml.safe_load((ROOT / "config/config.yaml").read_text())
 PARTITIONS = {"p": np.array([0, 1])}
 
@@ -37,10 +45,13 @@ def runs_of(scores, **cells):
 
 
 def results_of(study, runs, candidates=None, summary=None):
-    """What the figures and the report get, from a list of frames: each one job's runs."""
-    methods, settings = {each.name: each for each in study.methods}, targets.report_settings(study)
+    """The first experiment's results, from a list of frames: each one job's runs.
+
+    Under `whole` and `parts` are those of the study and of all its experiments.
+    """
+    by_method = targets.scoring_settings(study)
     if summary is None:
-        scoring = [targets.scoring_settings(study, methods[job["method"].iloc[0]]) for job in runs]
+        scoring = [by_method[job["method"].iloc[0]] for job in runs]
         summary = pd.concat(map(summarise, runs, repeat(PARTITIONS), scoring), ignore_index=True)
     every = pd.concat(runs, ignore_index=True)
     if candidates is None:
@@ -55,21 +66,28 @@ def results_of(study, runs, candidates=None, summary=None):
         seed=0, reason="no", index="", log="", log_file=""
     )
     tables |= {"failures": failures, "history": every.head(0).assign(iteration=1, value=0.0)}
-    return study_tables(settings, abouts, tables) | settings
+    whole, *parts = with_tables(targets.study_settings(study), abouts, tables)
+    return parts[0] | STYLE | {"whole": whole | targets.setup_settings(study), "parts": parts}
 
 
 def results_from(scores, **config):
     """Each cell of `scores` is one run's score, or a list with one for each order."""
-    scores = pd.DataFrame(scores)
+    study = study_of(scores := pd.DataFrame(scores), **config)
+    pairs = {(dataset.name, method.name) for dataset, method in study.pairs}
     runs = [
         runs_of(np.atleast_1d(cell), dataset=str(dataset), method=method)
         for dataset, row in scores.iterrows()
         for method, cell in row.items()
+        if (str(dataset), method) in pairs
     ]
-    return results_of(study_of(scores, **config), runs)
+    return results_of(study, runs)
+
+
+def writeup_of(results, pictures=None):
+    return Writeup(results["whole"], results["parts"], pictures or {}, PROVENANCE)
 
 
 def prose(results):
-    """All the sentences of the write-up."""
-    parts = (part for parts in outline(results, [], []).values() for part in parts)
-    return plain_text(" ".join(text for part in parts for text in part.paragraphs))
+    """All the paragraphs of the report."""
+    paragraphs = re.findall("<p>(.*?)</p>", writeup_of(results).page(), re.DOTALL)
+    return " ".join(html.unescape(" ".join(paragraphs)).split())

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from habos_core import __version__
-from habos_core.commands import cluster, init, inspect, name, predict, run, score, verify
+from habos_core.commands import cluster, draw, init, inspect, name, predict, run, score, verify
 from habos_core.commands.flags import CLUSTER, COLUMN_HELP, READING, TABLE, taking
 from habos_core.errors import ERROR_MARK, InputError
 from habos_core.methods.runtime.interpreter import call_on_roomy_stack, collect_seldom
@@ -18,6 +18,7 @@ app.command()(name.name)
 app.command(cls=taking(READING))(predict.predict)
 app.command(cls=taking(TABLE), epilog=COLUMN_HELP)(score.score)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(run.run)
+app.command()(draw.draw)
 app.command()(verify.verify)
 app.command()(init.init)
 

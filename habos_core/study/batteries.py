@@ -21,7 +21,8 @@ def with_uses(entries: list[Any]) -> list[Any]:
             return entry
         used = resolved(named[use], [*seen, use])
         origin = {} if used.keys() & ORIGINS else {"use": use}
-        return {"made_from": use} | origin | used | {k: entry[k] for k in entry if k != "use"}
+        inherited = {key: used[key] for key in used if key != "title"}
+        return {"made_from": use} | origin | inherited | {k: entry[k] for k in entry if k != "use"}
 
     return [resolved(entry, []) for entry in entries]
 
@@ -72,6 +73,8 @@ def _tables(entry: dict[str, Any]) -> list[dict[str, Any]]:
         }
     else:
         return [entry]
+    for table in named if entry.get("title") else []:
+        named[table]["title"] = f"{entry['title']} {table}"
     return [{"control": "control" in catalogue()[table]} | entry | named[table] for table in named]
 
 

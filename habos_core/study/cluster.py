@@ -15,6 +15,7 @@ import numpy as np
 from habos_core.methods.encoding.names import ENCODINGS
 from habos_core.study.jobs.job import Job
 from habos_core.study.jobs.label_store import Labels, set_aside_path
+from habos_core.study.jobs.machine import this_machine
 from habos_core.study.methods import k_parameter
 from habos_core.study.methods.worker import Worker
 from habos_core.tables.files.writing import read_json
@@ -50,7 +51,8 @@ def run_all(
     timeout: float,
     python: str = sys.executable,
 ) -> None:
-    about, stored, kept = read_json(about_path), Labels(key), _runs_before_retry(output)
+    about, kept = read_json(about_path), _runs_before_retry(output)
+    stored = Labels(key, machine=this_machine())
     # Only the worker imports pandas, numba and the method.
     with Worker(FITTER, job, table_path, timeout=timeout, python=python) as worker:
         takes = worker.call("parameters").value or []

@@ -1,9 +1,10 @@
 """A study's config: checked whole, before any job."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+import yaml
 from pydantic import (
     BeforeValidator,
     Field,
@@ -14,76 +15,25 @@ from pydantic import (
 
 from habos_core.errors import InputError
 from habos_core.methods.encoding.names import Encoding
+from habos_core.notices import listed
 from habos_core.study import batteries
 from habos_core.study.datasets.dataset import Dataset
-from habos_core.study.methods.entries import Count, Index, Method, Name, Settings, Title
+from habos_core.study.datasets.entries import StudyDataset
+from habos_core.study.experiments.entry import DEFAULT_KINDS, Experiment
+from habos_core.study.methods.entries import Count, Index, Method, Name, Settings
+from habos_core.study.names import ONLY_DRAWN
+from habos_core.study.packaged import WORKFLOW
+from habos_core.study.stats.columns import built_in_indices
 from habos_core.validation import validated
 
 FORMAT_VERSION = 1
+WRONG = "the config is wrong"
 
 NamedOnly = BeforeValidator(lambda entry: {"name": entry} if isinstance(entry, str) else entry)
 
 
-class StudyDataset(Dataset):
-    name: Name
-    control: bool = False
-    source: Title | None = None
-    # Filled in when an entry is expanded: what it is made from, and its value of each listed key.
-    made_from: Name | None = None
-    swept: dict[str, Any] = Field(default={})
-
-    @field_validator("name")
-    @classmethod
-    def _is_free(cls, name: str) -> str:
-        if name in ("k chosen/given", "method/variant"):
-            raise InputError(f"{name!r} is already a column of the results")
-        return name
-
-    @field_validator("missing", mode="before")
-    @classmethod
-    def _is_no_sweep(cls, markers: Any) -> Any:
-        if any(isinstance(each, float) and 0 < each < 1 for each in _as_list(markers)):
-            raise InputError(
-                "it lists the texts that mean missing; put such a number in quotes. "
-                f"To blank a share of the cells, write degrade: {{missing: {markers}}}"
-            )
-        return markers
-
-    @property
-    def is_control(self) -> bool:
-        is_told = "control" in self.model_fields_set
-        return self.control if is_told else self.entry.get("control") is True
-
-    @property
-    def is_ranked(self) -> bool:
-        return bool(self.entry or self.planted or self.has_label) and not self.is_control
-
-    def table_settings(self) -> dict[str, Any]:
-        """All that decides its table."""
-        return self.model_dump(include=set(Dataset.model_fields), exclude_unset=True)
-
-    @property
-    def base(self) -> str:
-        """The name of the data set that it is made from."""
-        return self.made_from or self.use or self.name
-
-    def lineage(self) -> dict[str, Any]:
-        """For about.json: what it is made from, and how."""
-        parameter = next((key for key in self.swept if key != "seed"), None)
-        return {
-            "base": self.base,
-            "degrade": self.degrade and self.degrade.model_dump(exclude_unset=True),
-            "parameter": parameter,
-            "value": parameter and self.swept[parameter],
-        }
-
-    def numbers(self) -> dict[tuple[str, str], Any]:
-        """Its settings under `planted` and `degrade`, but for their seeds."""
-        parts = {part: getattr(self, part) for part in batteries.SWEEPS if getattr(self, part)}
-        return {(part, key): value for part in parts for key, value in parts[part] if key != "seed"}
-
-
 class Style(Settings):
+    columns: Literal[1, 2] = 1
     mplstyle: str | None = None
     colours: dict[str, str] = Field(default={})
 
@@ -130,6 +80,7 @@ class Study(Settings):
     metric: str | list[str] = Field(default="ari", min_length=1)
     pick: str = "bic"
     focus: str | None = None
+    experiments: list[Experiment] | None = Field(default=None, min_length=1)
     style: Style = Style()
 
     @field_validator("name")
@@ -170,34 +121,68 @@ class Study(Settings):
             )
         return self
 
-    @model_validator(mode="after")
-    def _labels_cover_the_datasets(self) -> Self:
-        for method in self.methods:
-            method.check_covers([dataset.name for dataset in self.datasets])
-        return self
-
     @property
     def metrics(self) -> list[str]:
         """The first one ranks the methods."""
         return _as_list(self.metric)
 
-    def sweeps(self) -> list[dict[str, Any]]:
-        """Each set of planted or degraded tables that differ in one number, besides the seed.
+    @property
+    def internal_metrics(self) -> list[str]:
+        return [name for name in self.metrics if name in _indices(self.indices, external=False)]
 
-        `fixed` holds the other settings that the config gives them, and `values` that number for
-        each table, by name.
-        """
-        found: dict[Any, list[StudyDataset]] = defaultdict(list)
-        for dataset in filter(lambda each: each.is_ranked, self.datasets):
-            numbers = dataset.numbers()
-            options = set(Dataset.model_fields) - {"name", "use", *batteries.SWEEPS}
-            table = dataset.entry and (dataset.use or dataset.name)
-            origin = table or None, dataset.model_dump_json(include=options)
-            for key, value in numbers.items():
-                if type(value) in (int, float) and key[1] in (dataset.swept or key):
-                    found[key, origin, *(numbers | {key: None}).items()].append(dataset)
-        sweeps = (_sweep(part, key, datasets) for ((part, key), *_), datasets in found.items())
-        return [sweep for sweep in sweeps if len(set(sweep["values"].values())) > 1]
+    @property
+    def scored(self) -> list[StudyDataset]:
+        """The data sets on which the first metric compares methods."""
+        needs_no_classes = self.metrics[0] in self.internal_metrics
+        return [x for x in self.datasets if x.is_ranked or (needs_no_classes and not x.is_control)]
+
+    @property
+    def pairs(self) -> list[tuple[StudyDataset, Method]]:
+        return [(x, y) for x in self.datasets for y in self.methods if y.runs_on(x.name)]
+
+    def parts(self) -> list[tuple[Experiment, Self]]:
+        """Each experiment, with the study cut to its data sets, methods, metrics and focus."""
+        if self.experiments:
+            return [(each, self._within(each)) for each in self.experiments]
+        everything = [each.name for each in self.datasets]
+        defaults = (
+            Experiment(name="main", kind=kind, datasets=everything) for kind in DEFAULT_KINDS
+        )
+        return [(each, self._within(each)) for each in defaults]
+
+    def needed(self) -> Self:
+        """The study cut to the pairs of a data set and a method that some experiment needs."""
+        pairs = {(x.name, y.name) for _, part in self.parts() for x, y in part.pairs}
+        methods = [
+            each.model_copy(
+                update={"datasets": [x.name for x in self.datasets if (x.name, each.name) in pairs]}
+            )
+            for each in self.methods
+        ]
+        return self._cut_to(self.datasets, methods)
+
+    def _within(self, experiment: Experiment) -> Self:
+        datasets = [x for x in self.datasets if not x.is_in_a_sweep]
+        part = self._cut_to(
+            _picked(experiment.datasets, self.datasets) or datasets,
+            _picked(experiment.methods, self.methods) or self.methods,
+        )
+        names, kind = [each.name for each in part.methods], experiment.module
+        focus = experiment.focus or self.focus
+        if experiment.kind == "ablation":
+            focus = next(iter(names), None)
+        metric = experiment.metric or (self.metrics if kind.EVERY_METRIC else self.metrics[0])
+        return part.model_copy(
+            update={"metric": metric, "focus": focus if focus in names else None}
+        )
+
+    def _cut_to(self, datasets: list[StudyDataset], methods: list[Method]) -> Self:
+        """Without the data sets and the methods that are in no pair."""
+        used = {
+            "datasets": [x for x in datasets if any(y.runs_on(x.name) for y in methods)],
+            "methods": [y for y in methods if any(y.runs_on(x.name) for x in datasets)],
+        }
+        return self.model_copy(update=used)
 
     def job(self, dataset: Dataset, method: Method) -> dict[str, Any]:
         """All that decides the runs of one method on one data set."""
@@ -226,53 +211,118 @@ def _as_list(given: Any) -> list[Any]:
     return given if isinstance(given, list) else [given]
 
 
-def _sweep(part: str, key: str, datasets: list[StudyDataset]) -> dict[str, Any]:
-    given = getattr(datasets[0], part).model_dump(exclude_defaults=True, exclude={key, "seed"})
-    return {
-        "parameter": key,
-        "kind": part,
-        "base": datasets[0].base,
-        "fixed": given,
-        "values": {each.name: each.numbers()[part, key] for each in datasets},
-    }
+def _picked(names: list[str] | None, entries: list[Any]) -> list[Any]:
+    by_name = {each.name: each for each in entries}
+    return [by_name[name] for name in names or []]
+
+
+def _indices(users: list[Index], external: bool) -> list[str]:
+    return [*built_in_indices(external), *(i.name for i in users if i.external == external)]
 
 
 def _check_index(name: str, users: list[Index], external: bool, key: str = "") -> None:
-    from habos_core.study.stats.columns import built_in_indices
-
-    known = [*built_in_indices(external), *(i.name for i in users if i.external == external)]
-    if name not in known:
+    if name not in (known := _indices(users, external)):
         kind = "external" if external else "internal"
         raise InputError(f"{key}{name!r} is not one of the {kind} indices: {', '.join(known)}")
 
 
-def load_study(config: dict[str, Any]) -> Study:
-    title, entries = "the config is wrong", config.get("datasets")
+def with_defaults(config: dict[str, Any]) -> dict[str, Any]:
+    return dict(yaml.safe_load((WORKFLOW / "config/config.yaml").read_bytes()) | config)
+
+
+def load_study(config: dict[str, Any], only_drawn: bool = False) -> Study:
+    """A study that is `only_drawn` needs neither its data files nor its methods."""
+    entries, context = config.get("datasets"), ONLY_DRAWN if only_drawn else None
     if not isinstance(entries, list):
-        return validated(Study, config, title, also=_repeats(config))
+        return validated(Study, config, WRONG, _repeats(config), context=context)
     entries = batteries.with_uses(entries)
     # With one member for each entry, an error names the place that the user wrote.
     firsts = config | {"datasets": [batteries.members(entry)[0] for entry in entries]}
-    validated(Study, firsts, title, also=_repeats(config))
+    validated(Study, firsts, WRONG, _repeats(config), context=context)
     whole = config | {"datasets": batteries.expanded(entries)}
-    study = validated(Study, whole, title, also=_repeats(whole))
-    for place, entry in enumerate(entries):
-        for part, key in batteries.swept_keys(entry):
-            if reason := _why_idle(entry, part, key):
-                raise InputError(f"{title}: datasets[{place}].{part}.{key}: {reason}")
+    study = validated(Study, whole, WRONG, _repeats(whole), context=context)
+    try:
+        for place, entry in enumerate(entries):
+            _check_sweeps(entry, f"datasets[{place}]")
+        _check_titles(study.datasets)
+        _spell_out_datasets(study, entries)
+        _check_experiments(study)
+        for method in [] if only_drawn else study.needed().methods:
+            method.check_covers(method.datasets or [])
+    except InputError as error:
+        raise InputError(f"{WRONG}: {error}") from None
     return study
 
 
-def _why_idle(entry: dict[str, Any], part: str, key: str) -> str | None:
-    """Why a list under that key would only repeat one table, if it would."""
-    datasets = [StudyDataset(**each) for each in batteries.members(entry)]
-    reasons = [getattr(dataset, part).idle_keys.get(key) for dataset in datasets]
-    return f"a sweep over it would repeat one table, as {reasons[0]}" if all(reasons) else None
+def _check_sweeps(entry: Any, place: str) -> None:
+    for part, key in batteries.swept_keys(entry):
+        members = batteries.members(entry)
+        datasets = (StudyDataset.model_validate(each, context=ONLY_DRAWN) for each in members)
+        reasons = [getattr(dataset, part).idle_keys.get(key) for dataset in datasets]
+        if all(reasons):
+            raise InputError(
+                f"{place}.{part}.{key}: a sweep over it would repeat one table, as {reasons[0]}"
+            )
+
+
+def _check_titles(datasets: list[StudyDataset]) -> None:
+    seen: dict[str, StudyDataset] = {}
+    for each in datasets:
+        if (first := seen.setdefault(each.shown_name, each)) is not each:
+            raise InputError(f"datasets: {first.name!r} and {each.name!r} have the same title")
+
+
+def _spell_out_datasets(study: Study, entries: list[Any]) -> None:
+    """Where a method or an experiment names a battery or a sweep, puts in its tables' names."""
+    members = {
+        str(entry["name"] if isinstance(entry, dict) else entry): [
+            str(each["name"]) for each in batteries.members(entry)
+        ]
+        for entry in entries
+    }
+    members |= {each.name: [each.name] for each in study.datasets if each.name not in members}
+    for key in ("methods", "experiments"):
+        for place, each in enumerate(getattr(study, key) or []):
+            if each.datasets:
+                _check_names(each.datasets, [*members], f"{key}[{place}].datasets", "the data sets")
+                each.datasets = [*dict.fromkeys(x for name in each.datasets for x in members[name])]
+
+
+def _check_experiments(study: Study) -> None:
+    methods = [each.name for each in study.methods]
+    indices = [*_indices(study.indices, external=True), *_indices(study.indices, external=False)]
+    for place, each in enumerate(study.experiments or []):
+        key = f"experiments[{place}]"
+        _check_names(each.methods or [], methods, f"{key}.methods", "the methods")
+        _check_names(_as_list(each.metric or []), indices, f"{key}.metric", "the indices")
+        if not (each.datasets or any(not x.is_in_a_sweep for x in study.datasets)):
+            raise InputError(f"{key}.datasets: name them, as a sweep is never taken by default")
+        part = study._within(each)
+        running = [method.name for method in part.methods]
+        if idle := [
+            name for name in each.methods or methods * (not running) if name not in running
+        ]:
+            raise InputError(
+                f"{key}.methods: {idle[0]!r} is limited to other data sets than this experiment's"
+            )
+        _check_names([each.focus] if each.focus else [], running, f"{key}.focus", "its methods")
+        try:
+            each.module.check(each, part)
+        except InputError as error:
+            raise InputError(f"{key}.{error}") from None
+
+
+def _check_names(names: list[str], known: list[str], key: str, what: str) -> None:
+    for name, count in Counter(names).items():
+        if name not in known:
+            raise InputError(f"{key}: {name!r} is not one of {what}: {listed(known, 30)}")
+        if count > 1:
+            raise InputError(f"{key}: {name!r} is there twice")
 
 
 def _repeats(config: dict[str, Any]) -> list[str]:
     repeats = []
-    for key in ("datasets", "methods", "indices", "encodings", "k", "metric"):
+    for key in ("datasets", "methods", "indices", "experiments", "encodings", "k", "metric"):
         entries = config[key] if isinstance(config.get(key), list) else []
         names = (entry.get("name") if isinstance(entry, dict) else entry for entry in entries)
         counts = Counter(str(name).casefold() for name in names if name is not None)

@@ -35,6 +35,15 @@ RUN_KEY = ["dataset", "method", "encoding", "params", "k_mode", "order"]
 FAILURE = [*RUN_KEY, "seed", "status", "reason", "index", "log", "log_file"]
 
 
+def partition_key(labels: np.ndarray) -> str:
+    """It does not depend on how the clusters are numbered."""
+    return hashlib.sha256(_codes(labels).tobytes()).hexdigest()[:16]
+
+
+def _codes(labels: np.ndarray) -> np.ndarray:
+    return np.asarray(pd.factorize(labels)[0], np.int32)
+
+
 class Scorer:
     """Equal partitions are scored once."""
 
@@ -47,9 +56,7 @@ class Scorer:
         self._encoding_key = cache(self._encode)
 
     def register(self, labels: np.ndarray) -> str:
-        codes = pd.factorize(labels)[0].astype(np.int32)
-        key = hashlib.sha256(codes.tobytes()).hexdigest()[:16]
-        self.partitions.setdefault(key, codes)
+        self.partitions.setdefault(key := partition_key(labels), _codes(labels))
         return key
 
     def _scores(self, key: str, most_clusters: int) -> dict[str, float]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import yaml
 
 from habos_core.errors import InputError
-from habos_core.notices import counted, listed
+from habos_core.notices import counted
 from habos_core.study.jobs.terminal import ERRORS_VARIABLE, ProgressFilter, stop_with
 from habos_core.study.methods.warm_start import warm_start
 from habos_core.study.methods.worker import WARM_START_VARIABLE
@@ -45,6 +45,13 @@ def write_starter(folder: Path) -> list[Path]:
 def config_file(given: Path | None, folder: Path) -> Path | None:
     """None stands for the default study."""
     return given or next(filter(Path.is_file, [folder / CONFIG_NAME]), None)
+
+
+def config_of(given: Path | None, folder: Path) -> dict[str, Any]:
+    if not folder.is_dir():
+        raise InputError(f"there is no folder {folder}")
+    path = config_file(given, folder)
+    return read_config(path) if path else {}
 
 
 def run_study(
@@ -106,7 +113,8 @@ def _prepare_folder(plan: "Plan", asked: Namespace, retry: bool, prune: bool) ->
         return False
     if asked.dryrun:
         if paths := upkeep.not_ours(plan):
-            print(f"A run would move these to kept/, and make them again: {_named(paths, plan)}.")
+            names = upkeep.named(paths, plan.folder)
+            print(f"A run would move these to kept/, and make them again: {names}.")
         return True
     if asked.touch:
         taken, lacking = upkeep.adopt_labels(plan)
@@ -115,11 +123,7 @@ def _prepare_folder(plan: "Plan", asked: Namespace, retry: bool, prune: bool) ->
             print(f"There are no labels for {counted(lacking, 'fit')}. Run again without --touch.")
             return False
         asked.touch = False  # all that is left is made from the labels
-    paths = upkeep.not_ours(plan)
-    kept = upkeep.keep(plan, paths)
-    if paths:
-        moved = f"Moved {counted(len(paths), 'edited, damaged or unknown file')} to {kept}/"
-        print(f"{moved}: {_named(paths, plan)}.", flush=True)
+    upkeep.keep(plan.folder, plan.published, upkeep.not_ours(plan))
     upkeep.repair_store(plan)
     if retry:
         print(f"Retrying the failures of {counted(upkeep.mark_for_retry(plan), 'job')}.")
@@ -134,10 +138,6 @@ def warmed(plan: "Plan") -> AbstractContextManager[None]:
         return nullcontext()
     methods = (f"{each['reference']} {each['input']}" for each in lacking if each["built_in"])
     return warm_start([*dict.fromkeys(methods)])
-
-
-def _named(paths: list[str], plan: "Plan") -> str:
-    return listed([path.removeprefix(f"{plan.folder}/") for path in paths], 20)
 
 
 def _run_snakemake(asked: Namespace, parser: Any, input_errors: Path) -> int:

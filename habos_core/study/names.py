@@ -4,11 +4,12 @@ import hashlib
 import re
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo
 
 from habos_core.errors import InputError
 
 Sha256 = Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")]
+ONLY_DRAWN = "only drawn"  # as the context of pydantic's validation
 
 
 def check_name(name: str) -> str:
@@ -32,3 +33,8 @@ def slug(name: str) -> str:
 def suffix(file: str) -> str:
     """The ending that tells a file's format and packing, such as .csv.gz."""
     return re.findall(r"(?:\.[A-Za-z0-9]+){0,2}\Z", file)[0]
+
+
+def will_run(info: ValidationInfo) -> bool:
+    """False for a config that is only drawn, whose data files and methods may be missing."""
+    return info.context != ONLY_DRAWN

@@ -4,29 +4,20 @@ Encoded tables, fits and scores stand in store/ under their keys, and are up to 
 The outputs that users open have fixed paths, so there the key is in the name of their checksums.
 """
 
-import hashlib
-import json
 from functools import cache, cached_property
 from typing import Any
 
-import yaml
-
 from habos_core.errors import InputError
 from habos_core.study import targets
-from habos_core.study.config import load_study
-from habos_core.study.figures import CONVERGENCE, planned_figures
-from habos_core.study.jobs.job import Files, Job
+from habos_core.study.config import load_study, with_defaults
+from habos_core.study.jobs.job import KEY_LENGTH, Files, Job, key_of
 from habos_core.study.jobs.sources import imported_versions, source_hash, users_files
 from habos_core.study.names import slug, suffix
-from habos_core.study.packaged import PACKAGE, WORKFLOW
+from habos_core.study.outputs import presenting, publishing
+from habos_core.study.results import SCORES
 from habos_core.tables.files.writing import sha256_of
 
 STUDY = "habos_core.study"
-KEY_LENGTH = 16
-
-
-def key_of(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:KEY_LENGTH]
 
 
 class Plan:
@@ -36,19 +27,18 @@ class Plan:
     score_log = "logs/evaluate/{dataset}/{key}.log"
 
     def __init__(self, config: dict[str, Any], folder: str | None = None) -> None:
-        defaults = yaml.safe_load((WORKFLOW / "config/config.yaml").read_bytes())
-        self.study = study = load_study(defaults | config)
-        self.datasets = {slug(each.name): each for each in study.datasets}
-        self.methods = {slug(each.name): each for each in study.methods}
-        self.pairs = [(dataset, method) for dataset in self.datasets for method in self.methods]
-        self.figure_plans = planned_figures(study)
+        self.study = study = load_study(with_defaults(config))
+        needed, self._scoring = study.needed(), targets.scoring_settings(study)
+        self.datasets = {slug(each.name): each for each in needed.datasets}
+        self.methods = {slug(each.name): each for each in needed.methods}
+        self.pairs = [(name, method) for name in self.datasets for method in self.methods_on(name)]
         self.folder = folder or f"results/{study.name}"
         store = f"{self.folder}/store"
         self.download_path = f"{store}/downloads/{{key}}{{suffix}}"
         self.fit_path = f"{store}/fits/{{dataset}}/{{method}}/{{key}}.npz"
         encoded = {"table": "table.npz", "classes": "classes.npy", "about": "about.json"}
         self.encoded_paths = _in_folder(f"{store}/data/{{dataset}}/{{key}}", encoded)
-        scores = {kind: f"{kind}.parquet" for kind in targets.SCORES}
+        scores = {kind: f"{kind}.parquet" for kind in SCORES}
         self.score_paths = _in_folder(f"{store}/scores/{{dataset}}/{{key}}", scores)
         self._hash = cache(sha256_of)
         self._encode, self._cluster = cache(self._encoding), cache(self._clustering)
@@ -63,6 +53,10 @@ class Plan:
         """From the fits on, each after those that it needs."""
         return [*self.fits, *map(self.evaluate, self.datasets), *self.published]
 
+    def methods_on(self, dataset: str) -> list[str]:
+        name = self.datasets[dataset].name
+        return [method for method, entry in self.methods.items() if entry.runs_on(name)]
+
     @property
     def fits(self) -> list[Job]:
         return [self.cluster(*pair) for pair in self.pairs]
@@ -70,13 +64,13 @@ class Plan:
     @property
     def published(self) -> list[Job]:
         """The jobs whose outputs have fixed paths."""
-        return [self.labels, self.summarise, self.figures, self.report]
+        return [self.labels, self.provenance, self.summarise, self.figures, self.report]
 
     @cached_property
     def downloads(self) -> dict[str, Job]:
         """By their paths."""
-        origins = [each.origin() for each in self.study.datasets]
-        origins += [each.origin() for each in self.study.methods]
+        origins = [each.origin() for each in self.datasets.values()]
+        origins += [each.origin() for each in self.methods.values()]
         jobs = [self._download(origin) for origin in origins if origin]
         return {job.output("file"): job for job in jobs}
 
@@ -128,9 +122,9 @@ class Plan:
         return Job(function, key, settings, inputs, outputs, self.study.timeout, local)
 
     def _evaluation(self, dataset: str) -> Job:
-        fits = {method: self.cluster(dataset, method) for method in self.methods}
+        fits = {method: self.cluster(dataset, method) for method in self.methods_on(dataset)}
         methods = [
-            targets.scoring_settings(self.study, self.methods[method])
+            self._scoring[self.methods[method].name]
             | {"log_file": self.fit_log.format(dataset=dataset, method=method, key=fit.key)}
             for method, fit in fits.items()
         ]
@@ -148,84 +142,64 @@ class Plan:
     def labels(self) -> Job:
         inputs = {"fits": [fit.output("fit") for fit in self.fits]}
         copies = [f"labels/{dataset}/{method}.npz" for dataset, method in self.pairs]
-        return self._publishing("jobs.label_store:labels_job", "labels", {}, inputs, labels=copies)
+        function = "jobs.label_store:labels_job"
+        return publishing(function, self.folder, "labels", {}, inputs, labels=copies)
 
     @cached_property
-    def summarise(self) -> Job:
-        scored = [self.evaluate(dataset).outputs for dataset in self.datasets]
-        inputs = {kind: [outputs[kind][0] for outputs in scored] for kind in targets.SCORES}
-        return self._publishing(
-            "summarise:summarise_job",
-            "tables",
-            targets.table_settings(self.study),
-            inputs | {"abouts": self._encoded("about"), "after": [self.labels.checksums]},
-            frames=[f"frames/{name}.parquet" for name in targets.FRAMES],
-            tables=[f"tables/{name}" for name in targets.table_files(self.study)],
-        )
-
-    @cached_property
-    def figures(self) -> Job:
-        inputs = {"frames": self.summarise.outputs["frames"], "abouts": self._encoded("about")}
-        inputs |= {"tables": self._encoded("table"), "classes": self._encoded("classes")}
-        modules = [figure["module"] for figure in (*self.figure_plans.values(), CONVERGENCE)]
-        return self._publishing(
-            "figures:figures_job",
-            "figures",
-            targets.table_settings(self.study) | self.study.style.model_dump(),
-            inputs | {"after": [self.summarise.checksums]},
-            [*modules, *self.study.style.files],
-            **{
-                x: [f"figures/{name}.{x}" for name in self.figure_plans]
-                for x in ("pdf", "csv", "png")
-            },
-        )
-
-    @cached_property
-    def report(self) -> Job:
-        study, figures = self.study, [*self.figure_plans.values(), CONVERGENCE]
-        captions = {x["figure"]: WORKFLOW / f"workflow/report/{x['figure']}.rst" for x in figures}
+    def provenance(self) -> Job:
+        methods = self.methods.values()
         settings = {
-            "settings": targets.report_settings(study),
-            "config": study.model_dump(mode="json", exclude_defaults=True),
-            "methods": {each.name: source_hash(*each.sources()) for each in study.methods},
-            "packages": {each.name: imported_versions(*each.sources()) for each in study.methods},
-            "citations": [cited for each in study.methods for cited in each.citations],
-            "entries": {each.catalogue_name: each.entry for each in study.datasets if each.entry},
-            "captions": {name: path.read_text("utf-8") for name, path in captions.items()},
+            "config": self.study.model_dump(mode="json", exclude_defaults=True),
+            "methods": {each.name: source_hash(*each.sources()) for each in methods},
+            "packages": {each.name: imported_versions(*each.sources()) for each in methods},
+            "store": self._store,
+            "scoring_keys": {x.name: targets.scoring_key(self._scoring[x.name]) for x in methods},
         }
-        inputs = {name: self.figures.inputs[name] for name in ("frames", "abouts")}
-        texts = [PACKAGE / "templates/base.html", PACKAGE / "study/references.bib"]
-        texts += sorted((PACKAGE / "study/writeup/templates").iterdir())
-        return self._publishing(
-            "report:report_job",
-            "report",
-            settings,
-            inputs | {"pictures": self.figures.outputs["png"], "after": [self.figures.checksums]},
-            [*map(str, texts)],
-            page=["report.html"],
-            provenance=["provenance.json"],
-            paper=["experiments.tex", "section.tex", "numbers.tex"],
-            bibliography=["references.bib"],
-        )
+        inputs = {
+            "abouts": [self.encode(dataset).output("about") for dataset in self.datasets],
+            "fits": self.labels.inputs["fits"],
+            "scores": [self.evaluate(dataset).checksums for dataset in self.datasets],
+        }
+        function, outputs = "provenance:provenance_job", ["provenance.json"]
+        return publishing(function, self.folder, "provenance", settings, inputs, record=outputs)
 
-    def _encoded(self, part: str) -> list[str]:
-        return [self.encode(dataset).output(part) for dataset in self.datasets]
+    @property
+    def summarise(self) -> Job:
+        return self._presenting[0]
 
-    def _publishing(
-        self,
-        function: str,
-        name: str,
-        settings: dict[str, Any],
-        inputs: Files,
-        sources: list[str] | None = None,
-        **outputs: list[str],
-    ) -> Job:
-        """The inputs' paths hold their keys, and `after` that of the step before."""
-        function = f"{STUDY}.{function}"
-        key = key_of(settings, inputs, source_hash(function.partition(":")[0], *sources or []))
-        outputs["checksums"] = [f"checksums/{name}/{key}.json"]
-        paths = {part: [f"{self.folder}/{x}" for x in each] for part, each in outputs.items()}
-        return Job(function, key, settings, inputs, paths)
+    @property
+    def figures(self) -> Job:
+        return self._presenting[1]
+
+    @property
+    def report(self) -> Job:
+        return self._presenting[2]
+
+    @cached_property
+    def _presenting(self) -> tuple[Job, Job, Job]:
+        scored = [self.evaluate(dataset) for dataset in self.datasets]
+        scores = {kind: [job.output(kind) for job in scored] for kind in SCORES}
+        scores["after"] = [self.labels.checksums]
+        return presenting(self.study, self.folder, self._store, scores, [self.provenance.checksums])
+
+    @cached_property
+    def _store(self) -> dict[str, dict[str, Any]]:
+        """Where each data set's table, scores and fits are, from the study's folder."""
+
+        def inside(path: str) -> str:
+            return path.removeprefix(f"{self.folder}/")
+
+        return {
+            dataset.name: {
+                "data": inside(self.encode(name).output("table")).removesuffix("table.npz"),
+                "scores": [inside(self.evaluate(name).output("runs")).removesuffix("runs.parquet")],
+                "fits": {
+                    self.methods[method].name: inside(self.cluster(name, method).output("fit"))
+                    for method in self.methods_on(name)
+                },
+            }
+            for name, dataset in self.datasets.items()
+        }
 
 
 def _in_folder(folder: str, names: dict[str, str]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from habos_core.errors import InputError
-from habos_core.study.writeup.text import latex_text
+from habos_core.study.writeup.escapes import latex_text
 
 KEY = re.compile(r"\s*@\w+\{([^,\s]+),")
 

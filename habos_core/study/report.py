@@ -1,63 +1,29 @@
-"""The report rule: the page, the paper's section, and what a reader needs to repeat a study."""
+"""The report rule: the page, and the paper's section with its numbers and references."""
 
-import platform
-import re
-from datetime import UTC, datetime
-from importlib import metadata
 from pathlib import Path
-from typing import Any
 
-import psutil
-
-from habos_core.study.figures import drawn_figures
+from habos_core.study.jobs import checksums
 from habos_core.study.jobs.job import Job
-from habos_core.study.jobs.sources import installed_version
+from habos_core.study.provenance import migrated
 from habos_core.study.references import bibliography
-from habos_core.study.results import with_frames
-from habos_core.study.stored import PROVENANCE_VERSION
-from habos_core.study.writeup.page import Picture, Writeup
-from habos_core.tables.files.writing import json_text, read_json, write_text
+from habos_core.study.results import planned_figures, with_frames
+from habos_core.study.writeup.page import Writeup
+from habos_core.study.writeup.section import Picture
+from habos_core.tables.files.writing import read_json, write_text
 
 
 def report_job(job: Job) -> None:
-    params, inputs = job.settings, job.inputs
-    outputs = {name: job.output(name) for name in job.outputs}
-    results = with_frames(params["settings"], inputs)
-    record = provenance(params, inputs["abouts"])
-    write_text(outputs["provenance"], json_text(record))
-    write_text(outputs["bibliography"], bibliography(params["citations"], params["entries"]))
-    folder = Path(outputs["page"]).with_name("figures")
-    pictures = {
-        name: Picture(params["captions"][plan["figure"]], folder / f"{name}.png")
-        for name, plan in drawn_figures(results).items()
-        if len((folder / f"{name}.csv").read_bytes().splitlines()) > 1
-    }
-    writeup = Writeup(results, pictures)
-    has_references = bool(params["citations"] or params["entries"])
+    settings, folder = job.settings, job.settings["folder"]
+    whole, parts = with_frames(settings, folder)
+    drawn = {*map(Path, checksums.listed(Path(job.input("after")), "written"))}
+    pictures = {}
+    for stem, plan in planned_figures(settings).items():
+        png = Path(folder, "figures", f"{stem}.png")
+        if png in drawn and len(png.with_suffix(".csv").read_bytes().splitlines()) > 1:
+            pictures[stem] = Picture(settings["captions"][plan["figure"]], png)
+    provenance = migrated(read_json(f"{folder}/provenance.json"))
+    writeup = Writeup(whole | settings["setup"], parts, pictures, provenance)
+    write_text(job.output("bibliography"), bibliography(settings["citations"], settings["entries"]))
     for path in job.outputs["paper"]:
-        write_text(path, writeup.latex(Path(path).name, has_references))
-    write_text(outputs["page"], writeup.page(record))
-
-
-def provenance(settings: dict[str, Any], abouts: list[str]) -> dict[str, Any]:
-    required = (
-        re.split(r"[^\w.-]", line)[0]
-        for line in metadata.requires("habos") or []
-        if "'dev'" not in line
-    )
-    versions = {name: installed_version(name) for name in ("python", "habos", *required)}
-    return {
-        "version": PROVENANCE_VERSION,
-        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
-        "versions": {name: version for name, version in versions.items() if version},
-        "machine": {
-            "system": platform.platform(),
-            "processor": platform.processor() or platform.machine(),
-            "cores": psutil.cpu_count(),
-            "memory_gb": round(psutil.virtual_memory().total / 1e9),
-        },
-        "config": settings["config"],
-        "method_source_hashes": settings["methods"],
-        "method_packages": settings["packages"],
-        "datasets": [read_json(path) for path in abouts],
-    }
+        write_text(path, writeup.latex(Path(path).name))
+    write_text(job.output("page"), writeup.page())

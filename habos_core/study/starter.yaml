@@ -40,5 +40,12 @@ methods:
   #   command: Rscript {rivals}/pam.R {input} {kinds} {output} {n_clusters} {max_clusters} {seed}
   #   conda: "{rivals}/r.yaml"         # used by: habos run --sdm conda
 
+# experiments:           # without this key, all methods are compared on all data sets
+#   - {name: main, kind: comparison, methods: [habos_plus, kmeans]}
+#   - {name: threshold, kind: sensitivity, methods: [cabosfv_c]}
+#   Further kinds: ablation, scalability, robustness, embedding and validity.
+
+# style: {columns: 2}    # the figures fit a page of two columns
+
 # indices:
 #   - {name: my_index, use: "mine.py:score", direction: higher, input: codes}

@@ -13,13 +13,12 @@ import pandas as pd
 from habos_core.errors import InputError
 from habos_core.methods.encoding.inputs import Table
 from habos_core.notices import listed
-from habos_core.study.jobs import checksums
+from habos_core.study.cluster import run_key
 from habos_core.study.jobs.label_store import Labels
 from habos_core.study.jobs.table_store import load_table
 from habos_core.study.names import slug
+from habos_core.study.provenance import VERSION, migrated
 from habos_core.tables.files.writing import read_json
-
-PROVENANCE_VERSION = 2
 
 
 class StudyResults:
@@ -37,10 +36,9 @@ class StudyResults:
     def __init__(self, folder: Path) -> None:
         if not (path := folder / "provenance.json").is_file():
             raise InputError(f"{folder} holds no finished study: it has no {path.name}")
-        with _reading(path):
-            self.provenance: dict[str, Any] = read_json(path)
-            version = self.provenance["version"]
-        if version > PROVENANCE_VERSION:
+        with reading(path):
+            self.provenance = migrated(read_json(path))
+        if self.provenance["version"] > VERSION:
             raise InputError(f"{folder} was written by a newer habos. Upgrade to read it")
         self.folder = folder
 
@@ -49,7 +47,7 @@ class StudyResults:
 
     @cached_property
     def runs(self) -> pd.DataFrame:
-        with _reading(path := self.folder / "tables/runs.csv"):
+        with reading(path := self.folder / "tables/runs.csv"):
             runs = pd.read_csv(path, converters={"dataset": str, "method": str})
         for column in ("dataset", "method"):  # a name like a formula is written after an apostrophe
             names = self._names(column)
@@ -61,7 +59,12 @@ class StudyResults:
 
         The rows are in the data set's own order. A run that failed has the label -1 throughout.
         """
-        return np.array([labels for _, labels in self._stored(dataset, method)], np.int64)
+        stored = self._stored(dataset, method)
+        lines = self.runs[(self.runs["dataset"] == dataset) & (self.runs["method"] == method)]
+        # `habos draw` may have written the tables for some of the stored runs only.
+        lines = lines.astype({"encoding": object}).fillna({"encoding": ""})
+        shown = {*map(run_key, lines.to_dict("records"))}
+        return np.array([x for run, x in stored if not shown or run_key(run) in shown], np.int64)
 
     def dataset(self, name: str) -> tuple[Table, np.ndarray | None]:
         """The table that the methods were given, and its classes as codes from 0.
@@ -69,24 +72,18 @@ class StudyResults:
         An unknown class is -1. A data set without classes gives None in their place.
         """
         self._check("dataset", name)
-        with _reading(folder := self._encoded(name)):
+        with reading(folder := self.folder / self.provenance["store"][name]["data"]):
             table, classes = load_table(folder / "table.npz"), np.load(folder / "classes.npy")
         return table, classes if classes.max() >= 0 else None
 
     def _stored(self, dataset: str, method: str) -> list[tuple[dict[str, Any], np.ndarray]]:
         self._check("dataset", dataset)
         self._check("method", method)
+        if method not in self.provenance["store"][dataset]["fits"]:
+            raise InputError(f"the study did not run {method!r} on {dataset!r}")
         path = self.folder / f"labels/{slug(dataset)}/{slug(method)}.npz"
-        with _reading(path):
+        with reading(path):
             return Labels.load(path).without_levels()
-
-    def _encoded(self, name: str) -> Path:
-        """The store may hold several versions of a data set. The tables' checksums name theirs."""
-        for path in self.folder.glob("checksums/tables/*.json"):
-            for file in map(Path, checksums.listed(path, "read")):
-                if file.name == "about.json" and file.parent.parent.name == slug(name):
-                    return file.parent
-        return self.folder / "data" / slug(name)  # where 0.2.0 stored it
 
     def _names(self, kind: str) -> list[str]:
         if kind == "method":
@@ -100,7 +97,7 @@ class StudyResults:
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
     """Each library has its own errors for a file that is missing or damaged."""
     try:
         yield

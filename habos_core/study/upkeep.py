@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from habos_core.errors import InputError
+from habos_core.notices import counted, listed
 from habos_core.study.jobs import checksums
 from habos_core.study.jobs.job import Job
 from habos_core.study.jobs.label_store import Labels, set_aside_path
@@ -19,26 +20,33 @@ def not_ours(plan: Plan) -> list[str]:
     """The outputs that were edited, are damaged, or were not written by a job of ours."""
     fits = [job.output("fit") for job in plan.fits]
     found = [path for path in fits if Path(path).exists() and not _is_sound_archive(path)]
-    # Whether this figure is drawn shows only when the methods have run.
-    convergence = [f"{plan.folder}/figures/convergence.{kind}" for kind in ("png", "pdf", "csv")]
-    for job in plan.published:
-        found += _changed(job, convergence if job is plan.figures else [])
-    return [path for path in found if not path.startswith(f"{plan.folder}/frames/")]
+    return found + edited_outputs(plan.folder, plan.published)
 
 
-def keep(plan: Plan, paths: list[str]) -> Path:
+def edited_outputs(folder: str, jobs: list[Job]) -> list[str]:
+    found = (path for job in jobs for path in _changed(job, job.optional_outputs))
+    return [path for path in found if not path.startswith(f"{folder}/frames/")]
+
+
+def keep(folder: str, jobs: list[Job], paths: list[str]) -> None:
     """Moves the files to kept/, where they replace nothing, and has their jobs run again."""
-    kept = Path(plan.folder, "kept")
-    for job in plan.published:
+    kept = Path(folder, "kept")
+    for job in jobs:
         if _changed(job) or {*paths} & checksums.written(Path(job.checksums).parent).keys():
             _outdate(job)
     for path in map(Path, paths):
-        place = kept / path.relative_to(plan.folder)
+        place = kept / path.relative_to(folder)
         places = (place if n == 1 else place.with_stem(f"{place.stem}-{n}") for n in count(1))
         with as_input_error("keep", path):
             place.parent.mkdir(parents=True, exist_ok=True)
             path.rename(next(each for each in places if not os.path.lexists(each)))
-    return kept
+    if paths:
+        moved = f"Moved {counted(len(paths), 'edited, damaged or unknown file')} to {kept}/"
+        print(f"{moved}: {named(paths, folder)}.", flush=True)
+
+
+def named(paths: list[str], folder: str) -> str:
+    return listed([path.removeprefix(f"{folder}/") for path in paths], 20)
 
 
 def repair_store(plan: Plan) -> None:
@@ -51,7 +59,7 @@ def repair_store(plan: Plan) -> None:
             if _changed(job):
                 for path in job.all_outputs:
                     Path(path).unlink(missing_ok=True)
-        fits = (plan.cluster(dataset, method).output("fit") for method in plan.methods)
+        fits = (plan.cluster(dataset, method).output("fit") for method in plan.methods_on(dataset))
         if any(Path(path).exists() for path in fits):
             _encode(plan, dataset)
 

@@ -20,7 +20,7 @@ from habos_core.study.cluster import run_key
 from habos_core.study.jobs.job import RUNNER, Job
 from habos_core.study.jobs.label_store import Labels
 from habos_core.study.jobs.sources import installed_version
-from habos_core.study.launch import config_file, read_config, warmed
+from habos_core.study.launch import config_of, warmed
 from habos_core.study.methods.warm_start import THREAD_VARIABLES
 from habos_core.study.plan import Plan
 from habos_core.study.stored import StudyResults, load_results
@@ -37,11 +37,8 @@ def verify_study(
     configfile: Path | None, folder: Path, orders: int | None
 ) -> tuple[bool, list[str]]:
     """Whether all partitions are the stored ones, and the lines that say so."""
-    if not folder.is_dir():
-        raise InputError(f"there is no folder {folder}")
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"  # or a method's imports would write beside it
-    configfile = config_file(configfile, folder)
-    config = read_config(configfile) if configfile else {}
+    config = config_of(configfile, folder)
     with chdir(folder), tempfile.TemporaryDirectory(prefix="habos-verify-") as scratch:
         plan = Plan(config, scratch)
         study, results = plan.study, load_results(f"results/{plan.study.name}")
@@ -52,7 +49,7 @@ def verify_study(
         pool = ThreadPoolExecutor(max(joblib.cpu_count() // study.threads, 1))
         with warmed(plan), pool:
             again = [*pool.map(lambda job: _fit(job, study.threads), fits)]
-    verdicts: dict[str, list[Verdict]] = {method.name: [] for method in study.methods}
+    verdicts: dict[str, list[Verdict]] = {method.name: [] for method in plan.methods.values()}
     for (_, method), then, now in zip(pairs, stored, again, strict=True):
         verdicts[method] += compare(then, now)
     is_same = not any(each.difference for listed in verdicts.values() for each in listed)
@@ -123,7 +120,7 @@ def _line(method: str, verdicts: list[Verdict]) -> str:
 
 def _changed_versions(results: StudyResults) -> list[str]:
     stored = dict(results.provenance["versions"])
-    for packages in results.provenance.get("method_packages", {}).values():
+    for packages in results.provenance["method_packages"].values():
         stored |= packages
     now = {name: installed_version(name) or "not installed" for name in stored}
     changed = [f"  {x}: was {stored[x]}, is {now[x]}" for x in stored if now[x] != stored[x]]

@@ -10,6 +10,7 @@ from scipy import sparse
 from habos_core.study.config import load_study
 from habos_core.study.datasets.dataset import Dataset
 from habos_core.study.datasets.degrade import Degrade
+from habos_core.study.datasets.entries import sweeps_among
 from habos_core.study.datasets.kinds import kinds_of
 from habos_core.study.datasets.planted import Planted
 
@@ -79,7 +80,7 @@ def test_each_list_is_a_sweep_of_its_own():
     )
     lines = [
         (each["parameter"], each["base"], each["fixed"], [*each["values"].values()])
-        for each in study.sweeps()
+        for each in sweeps_among(study.scored)
     ]
     assert lines == [
         ("noise", "zoo", {}, [0, 0, 0.3, 0.3]),
@@ -101,7 +102,7 @@ def test_use_names_an_entry_of_the_study_or_a_battery():
     assert [each.load(None).features.shape for each in study.datasets[:2]] == [(50, 19), (25, 19)]
     assert {each.base for each in study.datasets} == {"mine"}
     study = study_of({"name": "noisy", "use": "uci", "degrade": {"noise": [0, 0.1]}})
-    assert len(study.datasets) == 26 and len(study.sweeps()) == 11  # two are controls
+    assert len(study.datasets) == 26 and len(sweeps_among(study.scored)) == 11  # two are controls
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def scored(folder, method, classes=4, **config):
     (dataset,), (entry,) = study.datasets, study.methods
     encode_dataset(dataset.table_settings(), {}, None, "table.npz", "classes.npy", "about.json")
     run_all(study.job(dataset, entry), "", "table.npz", "about.json", "labels.npz", 60)
-    methods = [targets.scoring_settings(study, entry) | {"log_file": ""}]
+    methods = [targets.scoring_settings(study)[entry.name] | {"log_file": ""}]
     settings = {"methods": methods, "log_file": ""}
     return score_methods(settings, "table.npz", "classes.npy", ["labels.npz"], 60)[0]
 

@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.io import savemat
 
 from habos_core import InputError
-from habos_core.study.config import StudyDataset
+from habos_core.study.datasets.entries import StudyDataset
 
 X = np.random.default_rng(0).integers(1, 5, (40, 6))
 Y = np.arange(40) % 3 + 1

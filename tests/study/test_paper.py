@@ -6,23 +6,34 @@ from itertools import pairwise, product
 import numpy as np
 import pandas as pd
 import pytest
-from invented import DEFAULT, prose, results_from, results_of, runs_of, study_of
+from invented import DEFAULT, STYLE, prose, results_from, results_of, runs_of, study_of, writeup_of
 from processes import run
 from samples import needs_program
 
 from habos_core.study.config import load_study
 from habos_core.study.datasets.catalogue import battery, catalogue
-from habos_core.study.figures import drawn_figures, planned_figures
+from habos_core.study.datasets.entries import sweeps_among
 from habos_core.study.plots.indices import validity_table
 from habos_core.study.plots.overview import draw_scores, scores_table
+from habos_core.study.plots.style import styled
 from habos_core.study.references import bibliography
-from habos_core.study.results import for_metric
+from habos_core.study.results import for_metric, planned_figures
 from habos_core.study.stats.sweeps import along
-from habos_core.study.writeup.page import Writeup
+from habos_core.study.targets import study_settings
 from habos_core.study.writeup.sheets import sheet_of
 from habos_core.study.writeup.tables import latex, markdown
 
 A4_TEXT_PIXELS = 688  # 210 mm less the page's margins
+BROKEN_WORDS = r"""() => {
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), broken = [];
+    for (const range = new Range(); texts.nextNode(); )
+        for (const word of texts.currentNode.data.matchAll(/[a-z]{4,}/gi)) {
+            range.setStart(texts.currentNode, word.index);
+            range.setEnd(texts.currentNode, word.index + word[0].length);
+            if (range.getClientRects().length > 1) broken.push(word[0]);
+        }
+    return broken;
+}"""
 
 
 def shown(results, table, **plan):
@@ -78,7 +89,7 @@ def test_the_tables_that_habos_plus_was_tuned_on_are_named_and_left_out_of_a_mea
     runs = [runs_of([x], dataset=name, method="habos_plus") for name, x in scores.items()]
     results = results_of(study, runs)
     assert "HABOS+ was tuned on zoo," in prose(results)
-    assert "not tuned on, HABOS+ has a mean ARI of 0.200" in prose(results)
+    assert "| HABOS+ | **0.433** | **0.200** |" in shown(results, "leaderboard")[2]
     assert "| Mean without ‡ | **0.200** |" in shown(results, "results", k="chosen")
     assert shown(results, "overview")[-1] == "| 2 that it was not | **0.20** |"
 
@@ -99,7 +110,7 @@ def test_a_sweeps_band_is_over_all_runs_of_all_seeds():
     study = study_of(pd.DataFrame({"m": 0}, ["d"]), datasets=datasets)
     scores = np.random.default_rng(0).random((4, 3))
     runs = [runs_of(x, dataset=each.name) for x, each in zip(scores, study.datasets, strict=True)]
-    line = along(for_metric(results_of(study, runs)), "noise").iloc[0]
+    line = along(for_metric(results_of(study, runs)), sweeps_among(study.datasets)).iloc[0]
     assert [line.value, line.score, line.sd] == pytest.approx(
         [0.1, scores[:2].mean(), scores[:2].std(ddof=1)]
     )
@@ -127,13 +138,8 @@ def test_a_sweeps_band_is_over_all_runs_of_all_seeds():
 )
 def test_a_study_gets_only_figures_that_it_can_fill(config, figures):
     study = load_study(DEFAULT | {"methods": ["kmeans"]} | config)
-    assert list(planned_figures(study)) == figures.split()
-
-
-def test_a_users_estimator_gets_a_convergence_figure_if_it_has_a_history():
-    results = results_from({"m": [0.5]})
-    assert "convergence" not in drawn_figures(results)
-    assert "convergence" in drawn_figures(results | {"history": results["runs"].assign(value=1)})
+    plans = planned_figures(study_settings(study))
+    assert {name for name, plan in plans.items() if not plan.get("if_any")} == {*figures.split()}
 
 
 @pytest.mark.parametrize(("methods", "modes"), [(7, ["chosen", "given"]), (14, ["chosen"])])
@@ -141,8 +147,10 @@ def test_perfect_scores_side_by_side_do_not_run_together(methods, modes):
     lines = product(modes, ["breast-cancer-wisconsin", "zoo"], map(str, range(methods)))
     table = pd.DataFrame(lines, columns=["k", "dataset", "variant"])
     table = table.assign(kind="nominal", score=1.0, is_best=True, short_title=table["variant"])
-    figure = draw_scores(table, {"sign": 1, "metric_title": "ARI"})
-    figure.draw_without_rendering()
+    results = STYLE | {"sign": 1, "metric_title": "ARI", "titles": {}}
+    with styled(results):
+        figure = draw_scores(table.assign(method="m"), results)
+        figure.draw_without_rendering()
     boxes = [text.get_window_extent() for text in figure.axes[0].texts[:methods]]
     assert len(boxes) == methods
     assert all(left.x1 < right.x0 for left, right in pairwise(boxes))
@@ -157,7 +165,7 @@ def large():
     study = study_of(pd.DataFrame(), methods=methods, **config)
     first = results_of(study, [runs_of([0.5], dataset="zoo", method="alpha")])
     rng, lines = np.random.default_rng(0), []
-    summary = first["summary"].drop(columns="control").iloc[0].to_dict()
+    summary = first["summary"].drop(columns="control").iloc[0].to_dict() | {"best_by": ""}
     for dataset, method in product(study.datasets, study.methods):
         by_order = {f"{name}_by_order": rng.random(2) for name in ("ari", "nmi", "accuracy")}
         lines.append(
@@ -168,12 +176,12 @@ def large():
 
 @needs_program("pdflatex")
 def test_sixty_data_sets_by_twelve_methods_fit_the_pages_and_all_are_cited(large, tmp_path):
-    writeup = Writeup(large, {})
+    writeup = writeup_of(large)
     (tmp_path / "tables").mkdir()
-    for name, sheet in writeup.sheets.items():
-        (tmp_path / f"tables/{name}.tex").write_text(latex(sheet), "utf-8")
+    for name, plan in large["sheets"].items():
+        (tmp_path / f"tables/{name}.tex").write_text(latex(sheet_of(large, **plan)), "utf-8")
     (tmp_path / "references.bib").write_text(bibliography(["habos"] * 2, catalogue()), "utf-8")
-    (tmp_path / "p.tex").write_text(text := writeup.latex("experiments.tex", True), "utf-8")
+    (tmp_path / "p.tex").write_text(text := writeup.latex("experiments.tex"), "utf-8")
     pdflatex = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "p"]
     for command in (pdflatex, ["bibtex", "p"], pdflatex, pdflatex):
         run(*command, cwd=tmp_path)
@@ -184,10 +192,10 @@ def test_sixty_data_sets_by_twelve_methods_fit_the_pages_and_all_are_cited(large
 
 
 def test_the_page_fits_a_phone_and_a_sheet_of_paper(large, tmp_path, open_page):
-    (tmp_path / "p.html").write_text(Writeup(large, {}).page({"config": {"name": "x"}}), "utf-8")
+    (tmp_path / "p.html").write_text(writeup_of(large).page(), "utf-8")
     page = open_page(tmp_path / "p.html")
     page.set_viewport_size({"width": 390, "height": 844})
-    board = page.locator("#leaderboard table:visible")
+    board = page.locator(".leaderboard table:visible")
     assert "Mean ARI" in board.inner_text() and "α-means" in board.inner_text()
     assert board.bounding_box()["width"] <= 372 and board.bounding_box()["y"] < 400
     assert page.evaluate("document.documentElement.scrollWidth") == 390
@@ -196,10 +204,13 @@ def test_the_page_fits_a_phone_and_a_sheet_of_paper(large, tmp_path, open_page):
     assert page.is_visible("#results_nmi") and not page.is_visible("#results_ari")
 
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    pinned = "[...document.querySelectorAll('tr > :first-child')].map(x => x.offsetWidth)"
+    assert max(page.evaluate(pinned)) <= 390 / 3
     page.set_viewport_size({"width": A4_TEXT_PIXELS, "height": 1000})
     page.emulate_media(media="print")
     edges = "[...document.querySelectorAll('table')].map(x => x.getBoundingClientRect().right)"
     assert 0 < min(page.evaluate(edges)) <= max(page.evaluate(edges)) <= A4_TEXT_PIXELS
+    assert page.evaluate(BROKEN_WORDS) == []
 
 
 @pytest.mark.parametrize(
@@ -207,12 +218,12 @@ def test_the_page_fits_a_phone_and_a_sheet_of_paper(large, tmp_path, open_page):
     [
         ({"status": "error", "n_clusters": np.nan, "seconds": np.nan}, "every run failed"),
         ({"true_k": np.nan}, "no method is ranked"),
-        ({"seconds": np.nan}, "HABOS and CABOSFV_C share the best mean ARI"),
+        ({"seconds": np.nan}, "HABOS has a mean ARI of 0.500 against 0.500"),
     ],
 )
 def test_a_study_with_little_to_show_is_still_written_up(cells, said):
     study = study_of(pd.DataFrame(index=["d"]), methods=["habos", "cabosfv_c"], focus="habos")
     runs = [runs_of([0.5, 0.5], method=each.name, **cells) for each in study.methods]
-    writeup = Writeup(results_of(study, runs), {})
-    for text in (writeup.page({"config": {"name": "x"}}), writeup.latex("experiments.tex", False)):
+    writeup = writeup_of(results_of(study, runs))
+    for text in (writeup.page(), writeup.latex("experiments.tex")):
         assert said in text.replace("\\_", "_") and not re.search(r"\b(nan|NA)\b", text)

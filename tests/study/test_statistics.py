@@ -1,14 +1,13 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 import scikit_posthocs
-from invented import prose, results_from, results_of, runs_of, study_of
+from invented import prose, results_from, results_of, runs_of, study_of, writeup_of
 from scipy import stats
 
-from habos_core.study.results import for_metric
 from habos_core.study.stats.significance import beats_over_orders, datasets_needed, intervals
-from habos_core.study.writeup import findings
-from habos_core.study.writeup.claims import answers
 
 SCORES = pd.DataFrame(
     np.random.default_rng(0).random((8, 3)) + np.r_[0, 0.1, 1], columns=list("abc")
@@ -202,7 +201,7 @@ def test_a_pick_outside_the_bound_is_not_credited_to_the_index():
 
 def test_a_failed_setting_of_a_grid_is_passed_over():
     method = {"name": "m", "use": "math:sqrt", "grid": {"x": [1, 2]}}
-    runs = runs_of([np.nan, 0.6], order=0, params=list("12"), n_clusters=[np.nan, 2])
+    runs = runs_of([np.nan, 0.6], order=0, params=['{"x": 1}', '{"x": 2}'], n_clusters=[np.nan, 2])
     results = results_of(study_of(pd.DataFrame(index=["d"]), methods=[method]), [runs])
     assert results["comparison"]["mean_ari"].tolist() == [0.6, 0.6]
     assert "passed over" in prose(results) and "counts as 0" not in prose(results)
@@ -235,8 +234,9 @@ def test_the_papers_questions_are_answered_by_a_test(datasets, gap, verdict):
         for table in range(datasets)
         for method, lead in {"cabosfv_c": 0, "habos": gap}.items()
     ]
-    accuracy, stability, _ = answers(for_metric(results_of(study, runs)))
-    assert accuracy.sentence.startswith(verdict) and "cannot tell" in stability.sentence
+    page = writeup_of(results_of(study, runs)).page()
+    accuracy, stability = re.findall(r"\?</h3>\s*<p>\s*(.*?)</p>", page, re.DOTALL)[:2]
+    assert accuracy.startswith(verdict) and "cannot tell" in stability
 
 
 @pytest.mark.parametrize("datasets", [5, 8, 18])
@@ -272,7 +272,7 @@ def test_the_papers_questions_stay_open_if_a_method_always_failed():
     results = results_from(
         {"habos": [0.5] * 6, "cabosfv_c": np.nan}, methods=["habos", "cabosfv_c"]
     )
-    assert "every run of CABOSFV_C failed" in answers(for_metric(results))[0].sentence
+    assert "every run of CABOSFV_C failed" in prose(results)
 
 
 @pytest.mark.parametrize("focus", [None, "b", "c"])
@@ -286,7 +286,7 @@ def test_the_papers_questions_stay_open_if_a_method_always_failed():
 )
 def test_the_first_thing_said_of_a_leaderboard_is_whether_its_leader_won(lead, verdict, focus):
     results = results_from({"c": 0.1, "b": 0.6, "a": 0.6 + lead}, focus=focus)
-    first, *rest = findings.significance(for_metric(results), "chosen")
+    first, *rest = prose(results).split(". ")
     assert first.startswith(f"The leader, a, {verdict}")
     assert "the ranks differ significantly" in rest[0]
 
@@ -300,8 +300,8 @@ def test_a_leaderboard_says_on_how_many_of_its_tables_habos_plus_was_tuned():
         for dataset in study.datasets
         for method in study.methods
     ]
-    said = list(findings.significance(for_metric(results_of(study, runs)), "chosen"))
-    assert said[1] == "HABOS+ was tuned on 2 of these 3 data sets."
+    said = prose(results_of(study, runs)).split(". ")
+    assert said[1] == "HABOS+ was tuned on 2 of these 3 data sets"
 
 
 @pytest.mark.parametrize(
@@ -314,3 +314,36 @@ def test_max_clusters_bounds_only_a_pick_that_chooses_k(k_mode, grid, score):
     study = study_of(pd.DataFrame(index=["d"]), methods=[method], k=["chosen", "given"])
     ranked = results_of(study, [runs])["comparison"].dropna(subset="mean_rank").squeeze()
     assert ranked["mean_ari"] == score and "picked by silhouette" in ranked["variant"]
+
+
+def limited(**datasets):
+    methods = [{"name": name, "use": "math:sqrt"} for name in SCORES]
+    return [x | {"datasets": datasets[x["name"]]} if x["name"] in datasets else x for x in methods]
+
+
+def test_means_are_over_what_all_have_and_a_test_over_what_its_pair_has():
+    results = results_from(SCORES, methods=limited(c=list("012345")))
+    means, shared = results["comparison"].set_index("variant").loc[list("abc")], SCORES[:6]
+    assert means["mean"].tolist() == pytest.approx(shared.mean().tolist())
+    assert means["mean_rank"].tolist() == (-shared).rank(axis=1).mean().tolist()
+    assert set(means["datasets"]) == {6} and not means["failed_runs"].any()
+    for test in results["pairs"].itertuples():
+        both = shared if test.second == "c" else SCORES
+        assert test.wins + test.ties + test.losses == len(both)
+        assert test.p_uncorrected == stats.wilcoxon(both[test.first] - both[test.second]).pvalue
+    assert "over 6 data sets that all methods have" in prose(results)
+
+
+@pytest.mark.parametrize("focus", [None, "a", "b"])
+def test_methods_that_share_no_data_set_have_no_mean(focus):
+    results = results_from(SCORES, methods=limited(b=["0"], c=list("1234567")), focus=focus)
+    assert results["comparison"]["mean"].isna().all() and "share no data set" in prose(results)
+    assert results["pairs"]["p_value"].count() == 1
+
+
+def test_an_internal_metric_also_ranks_on_data_sets_without_classes():
+    experiments = [{"name": "e", "kind": "comparison", "metric": "silhouette"}]
+    study = study_of(pd.DataFrame({"m": 0}, list("de")), experiments=experiments)
+    runs = [runs_of([0.2], ari=0.9), runs_of([0.4], dataset="e", true_k=np.nan, ari=np.nan)]
+    line = results_of(study, runs)["comparison"].squeeze()
+    assert [line["datasets"], line["mean"], line["mean_ari"]] == pytest.approx([2, 0.3, 0.9])

@@ -138,9 +138,10 @@ def test_the_report_names_each_failed_run_and_what_the_switch_leaves(study, open
     for run_ in failures.itertuples():
         assert f"order {run_.order} (seed {run_.seed})" in page.inner_text("#failures")
     assert len(failures) == 8 and "With k given, alpha = 2:" in page.inner_text("#failures")
-    assert "does not follow the switch" not in page.inner_text("#stability")
-    page.check("#metric-1")
-    assert "scores are ARI" in page.inner_text("#stability")
+    page.get_by_label("NMI").check()
+    switched = page.inner_text(".switched").replace("ARI", "", 1)  # the switch names it
+    assert "Mean NMI" in switched and "ARI" not in switched
+    assert "scores are ARI" in page.inner_text(".switched + .unswitched")
     assert "Traceback" not in page.inner_text("#failures")
     page.emulate_media(media="print")
     assert "Traceback" in page.inner_text("#failures")

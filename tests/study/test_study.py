@@ -166,12 +166,12 @@ def test_every_figure_comes_with_its_data(results):
 def test_the_report(study, results, open_page):
     page = open_page(results / "report.html")
     best = table(results, "comparison", "k == 'chosen'").iloc[0]
-    assert f"{best['mean_ari']:.3f}" in page.inner_text("#findings")
+    assert f"{best['mean_ari']:.3f}" in page.inner_text("#experiment-comparison")
     assert "<script>alert(1)</script>" in page.inner_text("#failures")
     assert "KeyError" in page.text_content("#failures pre")
     assert AWKWARD in page.inner_text("#data") and AWKWARD in page.inner_text("#results_ari")
-    assert "too few data sets" in page.inner_text("#leaderboard")
-    assert page.locator("#questions h3").count() == page.locator("#questions img").count() == 3
+    assert "too few data sets" in page.inner_text("#experiment-comparison .metric-0")
+    assert page.locator("h3.question + p + figure:visible").count() == 3
     links = page.evaluate("[...document.links].map(link => link.getAttribute('href'))")
     for link in links:
         assert page.locator(link).count() == 1 if link[0] == "#" else (results / link).is_file()

@@ -6,17 +6,9 @@ from matplotlib.mathtext import MathTextParser
 from processes import run
 from samples import needs_program
 
+from habos_core.study.writeup.escapes import figure_text, html_text, latex_text, plain_text
 from habos_core.study.writeup.tables import latex, markdown, plain_sheet
-from habos_core.study.writeup.text import (
-    COMMANDS,
-    FORMS,
-    SYMBOLS,
-    figure_text,
-    html_text,
-    latex_text,
-    plain_text,
-    with_maths,
-)
+from habos_core.study.writeup.titles import COMMANDS, FORMS, SYMBOLS, with_maths
 
 AWKWARD = ["a_b & 50% #1", "$x$ {y} ~^\\", "[1]", "*x*", "a|b", "<b>", "é ß", "绿茶", r"\input{x}"]
 TABLE = pd.DataFrame({"name_1 %": AWKWARD, "ari": -0.5})

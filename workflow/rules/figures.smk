@@ -1,3 +1,6 @@
+from habos_core.study.outputs import captions_of
+
+
 rule figures:
     input:
         **inputs(PLAN.figures),
@@ -5,8 +8,8 @@ rule figures:
         pdf=PLAN.figures.outputs["pdf"],
         csv=PLAN.figures.outputs["csv"],
         png=[
-            report(png, caption=f"../report/{figure['figure']}.rst", category="Figures")
-            for png, figure in zip(PLAN.figures.outputs["png"], PLAN.figure_plans.values())
+            report(png, caption=f"../report/{name}.rst", category="Figures")
+            for png, name in captions_of(PLAN.figures).items()
         ],
         checksums=PLAN.figures.checksums,
     log:

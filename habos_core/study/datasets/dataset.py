@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from habos_core.errors import InputError
 from habos_core.methods.encoding.inputs import Table
@@ -17,7 +17,7 @@ from habos_core.study.datasets.catalogue import BATTERIES, bundled_file, catalog
 from habos_core.study.datasets.degrade import Degrade
 from habos_core.study.datasets.planted import Planted
 from habos_core.study.download import download, pinned
-from habos_core.study.names import Sha256
+from habos_core.study.names import Sha256, will_run
 from habos_core.tables.files.options import Reading
 from habos_core.tables.files.writing import sha256_of
 from habos_core.tables.schema.options import TableOptions
@@ -54,8 +54,8 @@ class Dataset(TableOptions):
 
     @field_validator("path", "codebook")
     @classmethod
-    def _exists(cls, path: str | None) -> str | None:
-        if path is not None and not Path(path).is_file():
+    def _exists(cls, path: str | None, info: ValidationInfo) -> str | None:
+        if path is not None and will_run(info) and not Path(path).is_file():
             raise InputError(f"there is no file {path!r} in {Path.cwd()}")
         return path
 
@@ -89,6 +89,8 @@ class Dataset(TableOptions):
             return True  # the file's one vector, or else reading it stops
         if self.label or not self.codebook:
             return bool(self.label)
+        if not Path(self.codebook).is_file():
+            return True  # a study that is only drawn then goes by its stored classes
         from habos_core.tables.schema.codebook_file import read_lines
 
         return any(line["role"].lower() == "label" for line in read_lines(self.codebook).values())

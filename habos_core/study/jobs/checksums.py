@@ -4,6 +4,7 @@ A job's checksums stand alone in their folder, and name files by their paths fro
 """
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from habos_core.tables.files.writing import json_text, read_json, sha256_of, write_text
@@ -17,6 +18,8 @@ def write(path: str, inputs: list[str], outputs: list[str]) -> None:
     for file, hashes in written(folder).items():
         if file not in outputs and Path(file).is_file() and sha256_of(file) in hashes:
             Path(file).unlink()
+            with suppress(OSError):  # the folder of an experiment that is gone, if it is empty
+                Path(file).parent.rmdir()
     for earlier in folder.glob("*.json"):
         earlier.unlink()
 

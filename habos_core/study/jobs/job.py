@@ -1,5 +1,6 @@
 """One job of the workflow: a function of this package, with its settings and its files."""
 
+import hashlib
 import json
 import os
 import shlex
@@ -15,17 +16,23 @@ from habos_core.tables.files.writing import sha256_of
 
 Files = dict[str, list[str]]
 RUNNER = [sys.executable, "-P", "-m", "habos_core.study.jobs"]  # its argument is the log
+KEY_LENGTH = 16
+
+
+def key_of(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:KEY_LENGTH]
 
 
 @dataclass(frozen=True)
 class Job:
-    function: str  # "module:name" of what takes the job. It may return further files that it wrote
+    function: str  # "module:name" of what takes the job
     key: str  # a hash of all that the outputs depend on
     settings: dict[str, Any]
     inputs: Files
     outputs: Files
     timeout: float = 0  # it is in no key, so raising it repeats no run that finished
     users_files: dict[str, str] = field(default_factory=dict)  # with their hashes in the key
+    optional_outputs: list[str] = field(default_factory=list)  # it returns those that it wrote
     conda_prefix: str | None = field(default_factory=lambda: os.environ.get("CONDA_PREFIX"))
 
     def input(self, name: str) -> str:

@@ -25,6 +25,7 @@ class Labels:
     job: str  # the key of the job that made them
     runs: list[dict[str, Any]] = field(default_factory=list)
     labels: list[np.ndarray] = field(default_factory=list)
+    machine: dict[str, Any] | None = None  # on which they were fitted, if that is known
 
     def add(self, run: dict[str, Any], labels: np.ndarray) -> None:
         self.runs.append(run)
@@ -35,7 +36,8 @@ class Labels:
         return [x for x in zip(self.runs, self.labels, strict=True) if not x[0]["is_level"]]
 
     def save(self, path: str | Path) -> None:
-        about = json.dumps({"version": FORMAT_VERSION, "job": self.job, "runs": self.runs})
+        records = {"job": self.job, "runs": self.runs, "machine": self.machine}
+        about = json.dumps({"version": FORMAT_VERSION} | records)
         with writing(path) as draft:
             np.savez_compressed(draft, about=about, labels=np.stack(self.labels))
 
@@ -45,7 +47,7 @@ class Labels:
             about = json.loads(archive["about"].item())
             if about["version"] > FORMAT_VERSION:
                 raise InputError(f"{path} was written by a newer habos. Upgrade, or delete it")
-            return cls(about["job"], about["runs"], list(archive["labels"]))
+            return cls(about["job"], about["runs"], list(archive["labels"]), about.get("machine"))
 
 
 def set_aside_path(path: str | Path) -> Path:

@@ -16,6 +16,7 @@ from pydantic import (
     ConfigDict,
     Field,
     JsonValue,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
@@ -25,7 +26,7 @@ from habos_core.study.download import is_address, pinned
 from habos_core.study.methods import command as commands
 from habos_core.study.methods import k_parameter, plugins
 from habos_core.study.methods.built_in import BUILT_IN, Input
-from habos_core.study.names import Sha256, check_name
+from habos_core.study.names import Sha256, check_name, will_run
 from habos_core.study.references import check_citation
 
 Name = Annotated[str, AfterValidator(check_name)]
@@ -40,8 +41,12 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
 
-def _matches_files(pattern: str) -> str:
-    if not _files(pattern):
+def _is_code(reference: str, info: ValidationInfo) -> str:
+    return plugins.check_reference(reference) if will_run(info) else reference
+
+
+def _matches_files(pattern: str, info: ValidationInfo) -> str:
+    if will_run(info) and not _files(pattern):
         raise InputError(f"no file matches {pattern!r} in {Path.cwd()}")
     return pattern
 
@@ -73,6 +78,7 @@ class Method(Code):
     grid: dict[str, Annotated[list[JsonValue], Field(min_length=1)]] = {}
     pick: str | None = None
     orders: Count | None = None
+    datasets: list[str] | None = Field(default=None, min_length=1)
     cite: list[Annotated[str, AfterValidator(check_citation)]] = []
 
     @property
@@ -111,6 +117,9 @@ class Method(Code):
     def varied(self) -> list[str]:
         """The parameters along which its grid runs."""
         return [name for name, values in self.grid.items() if len(values) > 1] or [*self.grid][:1]
+
+    def runs_on(self, dataset: str) -> bool:
+        return self.datasets is None or dataset in self.datasets
 
     def sources(self) -> list[str]:
         """The modules and files whose change makes its results stale."""
@@ -152,22 +161,22 @@ class Method(Code):
 
     @field_validator("use")
     @classmethod
-    def _can_be_found(cls, use: str | None) -> str | None:
+    def _can_be_found(cls, use: str | None, info: ValidationInfo) -> str | None:
         if use is not None and ":" not in use and use not in BUILT_IN:
             raise InputError(_unknown_method(use))
-        return plugins.check_reference(use) if use and ":" in use else use
+        return _is_code(use, info) if use and ":" in use else use
 
     @field_validator("conda")
     @classmethod
-    def _is_an_environment(cls, conda: str | None) -> str | None:
-        return conda and _matches_files(conda)
+    def _is_an_environment(cls, conda: str | None, info: ValidationInfo) -> str | None:
+        return conda and _matches_files(conda, info)
 
     @property
     def environment(self) -> str | None:
         return _files(self.conda)[0] if self.conda else None
 
     @model_validator(mode="after")
-    def _can_run(self) -> Self:
+    def _can_run(self, info: ValidationInfo) -> Self:
         given = self.model_dump(exclude_defaults=True).keys()
         if stray := sorted(given & (CODE_KEYS if self.labels else LABELS_KEYS)):
             place = "does not go with" if self.labels else "is only for a method with"
@@ -186,12 +195,14 @@ class Method(Code):
             raise InputError(_unknown_method(self.name))
         if self.command:
             self._check_placeholders()
-        extra = BUILT_IN[self.built_in].extra if self.built_in else None
+        if not (self.built_in and will_run(info)):
+            return self
+        extra = BUILT_IN[self.built_in].extra
         if extra and not find_spec(extra[0]):
             raise InputError(
                 f"{self.built_in} needs an extra. In the checkout, run: pip install '.[{extra[1]}]'"
             )
-        if self.built_in and (self.params or self.grid):
+        if self.params or self.grid:
             self._check_built_in_parameters()
         return self
 
@@ -238,7 +249,7 @@ def _unknown_method(name: str) -> str:
 
 
 class Index(Code):
-    use: Annotated[str, AfterValidator(plugins.check_reference)]
+    use: Annotated[str, AfterValidator(_is_code)]
     direction: Literal["lower", "higher"]
     external: bool = False
     input: Input = "table"

@@ -6,19 +6,19 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from scipy.spatial import ConvexHull
 
-from habos_core.study.plots import style
+from habos_core.study.plots import parts, style
 from habos_core.study.results import Results
 from habos_core.study.stats.illustrations import after_figure_1_table, dendrogram_table
 
 __all__ = ["after_figure_1_table", "dendrogram_table", "draw_after_figure_1", "draw_dendrogram"]
 
 
-def draw_dendrogram(nodes: pd.DataFrame, _results: Results) -> Figure:
+def draw_dendrogram(nodes: pd.DataFrame, results: Results) -> Figure:
     leaves, unions = nodes[nodes["left"].isna()], nodes[nodes["left"].notna()]
     is_finite = np.isfinite(nodes["sfd"])
     ceiling = 1.15 * nodes["sfd"][is_finite].max() or 1.0
     x, y = nodes["position"].to_numpy(), nodes["sfd"].clip(upper=ceiling).to_numpy()
-    figure = style.new_figure(3.6)
+    figure = style.new_figure(results, 2.7, is_narrow=True)
     tree, strip = figure.subplots(2, sharex=True, height_ratios=[3, 1])
     node, left, right = unions[["node", "left", "right"]].to_numpy(int).T
     corners = np.array([x[[left, left, right, right]], y[[left, node, node, right]]]).T
@@ -31,8 +31,9 @@ def draw_dendrogram(nodes: pd.DataFrame, _results: Results) -> Figure:
     if not is_finite.all():
         ticks = [tick for tick in tree.get_yticks() if 0 <= tick < 0.93 * ceiling]
         tree.set_yticks([*ticks, ceiling], [*(f"{tick:g}" for tick in ticks), "∞"])
-    name, k = style.wrapped(nodes["dataset"].iloc[0], 40), leaves["cluster"].nunique()
-    tree.set(ylabel="SFD of the union", title=f"{name}: {len(leaves)} rows, k = {k}")
+    name, k, rows = nodes["dataset"].iloc[0], leaves["cluster"].nunique(), nodes["rows"].iloc[0]
+    title = f"{name}: {len(leaves)}{f' of {rows:,}' * bool(rows > len(leaves))} rows, k = {k}"
+    tree.set(ylabel="SFD of the union", title=style.wrapped(title, 40))
     tree.grid(False, axis="x")
     strip.plot(leaves["position"], leaves["class"], "k|", mew=1.2)
     strip.set(xticks=[], yticks=[], xlabel="rows", ylabel="class")
@@ -41,20 +42,20 @@ def draw_dendrogram(nodes: pd.DataFrame, _results: Results) -> Figure:
     return figure
 
 
-def draw_after_figure_1(points: pd.DataFrame, _results: Results) -> Figure:
-    figure = style.new_figure(3.1)
-    points = points.assign(name="cluster " + points["cluster"].astype(str))
-    axes, look = figure.subplots(2, sharex=True, sharey=True), style.by_kind(points, "name")
-    for ax, (panel, table) in zip(axes, points.groupby("panel"), strict=True):
-        for name, cluster in table.groupby("name"):
+def draw_after_figure_1(points: pd.DataFrame, results: Results) -> Figure:
+    figure = style.new_figure(results, 2.6)
+    axes = figure.subplots(2, 2, sharex="col", sharey="col", width_ratios=[5, 4])
+    for (ax, beside), (panel, table) in zip(axes, points.groupby("panel"), strict=True):
+        for place, (name, cluster) in enumerate(table.groupby("cluster")):
+            marks = style.marks_at(place) | {"linestyle": "", "zorder": 3}
             places = cluster[["x", "y"]].to_numpy()
             outline = places[ConvexHull(places, qhull_options="QJ").vertices]
-            ax.fill(*outline.T, color=look["palette"][name], alpha=0.2)
-        style.series(ax, table, "x", "y", look, linestyle="", ms=5.5, zorder=3)
+            ax.fill(*outline.T, color=marks["color"], alpha=0.2)
+            parts.line(ax, cluster, "x", "y", f"cluster {name}", **marks)
         pair = table[table["in_sep_2"]]
         ax.plot(pair["x"], pair["y"], color="black", linewidth=1.2, label="Sep₂")
-        for letter, place, side in zip("xy", pair[["x", "y"]].to_numpy(), (-8, 6), strict=True):
-            ax.annotate(letter, place, (side, 4), textcoords="offset points", style="italic")
+        for letter, end, side in zip("xy", pair[["x", "y"]].to_numpy(), (-8, 6), strict=True):
+            ax.annotate(letter, end, (side, 4), textcoords="offset points", style="italic")
         clusters = table.groupby("cluster").first()
         other, second = clusters["sfd"].drop(2).idxmax(), clusters.loc[2]
         sfds = ", ".join(f"{value:.3f}" for value in clusters["sfd"])
@@ -64,8 +65,10 @@ def draw_after_figure_1(points: pd.DataFrame, _results: Results) -> Figure:
             f"Sep₂ = SFD(x, y) = {second['sep']:.3f}",
             f"CVISFD = {second['cvisfd']:.3f}",
         ]
-        ax.text(1.03, 0.5, "\n".join(lines), transform=ax.transAxes, va="center", linespacing=1.5)
+        look = {"size": style.small_points(), "linespacing": 1.5, "in_layout": False}
+        beside.text(0, 0.5, "\n".join(lines), va="center", **look)
+        beside.set_axis_off()
         ax.set(title=f"({panel}) cluster {other} is the loosest", xticks=[], yticks=[])
         ax.set_aspect("equal")
         ax.margins(0.08)
-    return style.finish(figure, "")
+    return parts.finish(figure, "")

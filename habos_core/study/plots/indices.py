@@ -6,8 +6,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from habos_core.methods.validity.external import HEADLINE, TITLES
-from habos_core.study.plots import style
+from habos_core.study.plots import parts, style
 from habos_core.study.results import Results, index_title
+
+MAX_ROWS_OF_PANELS = 6
 
 
 def levels_table(results: Results) -> pd.DataFrame:
@@ -26,12 +28,12 @@ def _draw_many_levels(table: pd.DataFrame, results: Results) -> Figure:
     finite = table["cvisfd"].where(np.isfinite(table["cvisfd"]))
     table = table.assign(share=finite / finite.groupby(table["dataset"]).transform("max"))
     names, ks = list(table["dataset"].unique()), range(2, table["n_clusters"].max() + 1)
-    figure = style.new_figure(len(names) * style.row_height(len(names)) + 1.4)
+    figure = style.new_figure(results, len(names) * parts.row_height(len(names)) + 1.1)
     least = table.loc[finite.dropna().groupby(table["dataset"]).idxmin()]
     true = table[table["true_k"].isin(ks)].drop_duplicates("dataset")
     marks = {"least CVISFD": (least, "n_clusters", "o"), "true k": (true, "true_k", "x")}
     titles = {
-        "share": "CVISFD over the row's highest\n(blank: infinite)",
+        "share": "CVISFD over the row's\nhighest (blank: infinite)",
         results["metric"]: style.wrapped(results["metric_title"]),
     }
     for ax, (column, title) in zip(figure.subplots(1, 2, sharey=True), titles.items(), strict=True):
@@ -47,27 +49,28 @@ def _draw_many_levels(table: pd.DataFrame, results: Results) -> Figure:
             ax.plot(
                 rows[k], places, marker, color=style.COLOURS[4], ms=4.5, mfc="none", label=label
             )
-        ax.set_yticks(range(len(names)), map(style.one_line, names), size=7)
+        ax.set_yticks(range(len(names)), map(style.one_line, names))
         ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
         ax.grid(False)
     return figure
 
 
 def draw_levels(table: pd.DataFrame, results: Results) -> Figure:
-    is_many = table["dataset"].nunique() > style.MAX_PANELS
-    figure = _draw_many_levels(table, results) if is_many else _draw_few_levels(table)
+    is_many = table["dataset"].nunique() > MAX_ROWS_OF_PANELS
+    figure = _draw_many_levels(table, results) if is_many else _draw_few_levels(table, results)
     title = results["titles"][table["method"].iloc[0]]
-    return style.finish(figure, f"k: the levels of {title}")
+    return parts.finish(figure, f"k: the levels of {title}")
 
 
-def _draw_few_levels(table: pd.DataFrame) -> Figure:
+def _draw_few_levels(table: pd.DataFrame, results: Results) -> Figure:
     groups = table.astype({"n_clusters": int}).groupby("dataset", sort=False)
-    figure = style.new_figure(1.05 * len(groups) + 1)
+    figure = style.new_figure(results, 0.85 * len(groups) + 0.5)
+    marks = style.marks_of(table["method"].iloc[0], results)
     axes = figure.subplots(len(groups), 2, sharex=True, squeeze=False)
     for (left, right), (dataset, levels) in zip(axes, groups, strict=True):
         ks, is_finite = levels["n_clusters"], np.isfinite(levels["cvisfd"])
         values = levels["cvisfd"].where(is_finite)
-        left.plot(ks, values, ".-", color=style.GREY)
+        left.plot(ks, values, ms=3, **marks)
         if not is_finite.all():
             top = np.full((~is_finite).sum(), 0.93)
             at_top = left.get_xaxis_transform()
@@ -75,14 +78,12 @@ def _draw_few_levels(table: pd.DataFrame) -> Figure:
         left.set(ylim=(0, 1.25 * values.max() if values.max() > 0 else 1))
         left.set_title(f"{style.wrapped(str(dataset), 26)}: CVISFD", loc="left", y=1)
         left.yaxis.set_major_locator(MaxNLocator(2))
-        scores = levels.rename(columns=TITLES | {"n_clusters": "clusters"}).melt(
-            "clusters", [TITLES[name] for name in HEADLINE]
-        )
         if pd.isna(true_k := levels["true_k"].iloc[0]):
             right.text(0.5, 0.5, "no classes", ha="center", transform=right.transAxes)
         else:
-            look = style.by_kind(scores, "variable")
-            style.series(right, scores, "clusters", "value", look, ms=3.5, linewidth=1.1)
+            for place, name in enumerate(HEADLINE):
+                look = marks | style.variation(place)
+                parts.line(right, levels, "n_clusters", name, TITLES[name], ms=3, **look)
         right.set(ylim=(min(-0.05, levels["ari"].min() - 0.05), 1.05), yticks=[0, 0.5, 1])
         for ax in (left, right):
             ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
@@ -108,17 +109,15 @@ def draw_validity(table: pd.DataFrame, results: Results) -> Figure:
     names = [index_title(results, *each) for each in table[["index", "encoding"]].to_numpy()]
     places, order = pd.factorize(pd.Series(names))
     firsts = np.unique(places, return_index=True)[1]
-    figure = style.new_figure(0.2 * len(order) + 1)
+    figure = style.new_figure(results, 0.17 * len(order) + 0.6)
     titles = {
         f"spearman_{metric}": f"Rank correlation with {title}",
         f"{metric}_lost": f"{title} that its pick loses",
     }
     for ax, (name, text) in zip(figure.subplots(1, 2, sharey=True), titles.items(), strict=True):
-        ax.plot(
-            table[name], places, "o", c=style.COLOURS[0], alpha=0.4, ms=4, mew=0, label="data set"
-        )
+        ax.plot(table[name], places, "o", c="0.5", alpha=0.5, ms=4, mew=0, label="data set")
         ax.plot(table[f"{name}_mean"].iloc[firsts], places[firsts], "kD", ms=4.5, label="mean")
         ax.set_title(style.wrapped(text, 30))
-    ax.set_yticks(range(len(order)), map(style.wrapped, order))
+    ax.set_yticks(range(len(order)), map(style.one_line, order))
     ax.set_ylim(len(order) - 0.5, -0.5)
-    return style.finish(figure, "")
+    return parts.finish(figure, "")

@@ -8,11 +8,19 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from scikit_posthocs import critical_difference_diagram
 
-from habos_core.study.plots import style
-from habos_core.study.results import LEVEL, Results, paper_rivals, standings
+from habos_core.study.plots import parts, style
+from habos_core.study.results import (
+    LEVEL,
+    Results,
+    entrants,
+    in_order_of_methods,
+    paper_rivals,
+    standings,
+)
+from habos_core.study.stats.variants import against_focus
 
-MAX_ROOMY_ROWS = 25
 SCORE = ["score", "score_min", "score_max"]
+MAX_LETTERS_IN_A_COLUMN = 22  # of the titles on both sides of a narrow diagram of ranks
 
 
 def _dots(
@@ -20,83 +28,106 @@ def _dots(
     part: pd.DataFrame,
     table: pd.DataFrame,
     rows: str,
-    look: dict[str, Any],
+    within: str,
+    results: Results,
     alpha: float = 1,
 ) -> None:
-    """A row for each value of `rows`, with a dot and a range for each kind of `look`."""
-    names, kind = list(table[rows].unique()), look["hue"]
-    kinds = look["hue_order"]
-    shift = (part[kind].map(kinds.index) - (len(kinds) - 1) / 2) * 0.6 / len(kinds)
+    """A row for each value of `rows`, with a dot and a range for each value of `within`."""
+    names, kinds = list(table[rows].unique()), list(table[within].unique())
+    shift = (part[within].map(kinds.index) - (len(kinds) - 1) / 2) * 0.6 / len(kinds)
     part = part.assign(place=part[rows].map(names.index) + shift)
-    colours = [look["palette"][each] for each in part[kind]]
-    ax.hlines(part["place"], part["min"], part["max"], colours, linewidth=1.3)
-    size = 4.7 if len(names) <= MAX_ROOMY_ROWS else 3.5
-    style.series(ax, part, "mean", "place", look, linestyle="", ms=size, alpha=alpha, zorder=3)
-    if len(names) > MAX_ROOMY_ROWS:
-        ax.set_yticks(range(len(names)), map(style.one_line, names), size=7)
-    else:
-        ax.set_yticks(range(len(names)), map(style.wrapped, names), linespacing=0.95)
+    are_methods = within == "short_title"
+    for (method, kind), points in part.groupby(["method", within], sort=False):
+        marks: Any = style.marks_of(method, results) | {"alpha": alpha, "zorder": 3}
+        marks |= style.variation(0 if are_methods else kinds.index(kind)) | {"linestyle": ""}
+        ax.hlines(points["place"], points["min"], points["max"], [marks["color"]], linewidth=1.1)
+        parts.line(ax, points, "mean", "place", kind * are_methods, **marks)
+    if not are_methods and len(kinds) > 1:
+        parts.key_of_variations(ax, kinds, linestyle="")
+    lines = int(parts.row_height(len(names)) / parts.LINE_INCHES + 0.2)
+    labels = (style.wrapped(x, 24, lines) if lines > 1 else style.one_line(x) for x in names)
+    ax.set_yticks(range(len(names)), labels, linespacing=0.9)
     ax.set_ylim(len(names) - 0.5, -0.5)
     ax.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
 
 
 def _height(table: pd.DataFrame, rows: str) -> float:
-    names = table[rows].unique()
-    if len(names) > MAX_ROOMY_ROWS:
-        return 0.5 + len(names) * style.row_height(len(names))
-    return 0.5 + sum(0.12 * style.wrapped(n).count("\n") + 0.2 for n in names) * 1.15
+    return 0.4 + (count := table[rows].nunique()) * parts.row_height(count)
 
 
 def orders_table(results: Results) -> pd.DataFrame:
     lines, encoding = results["variants"], results["encodings"][0]
-    lines = style.measured(lines[lines["ranked"] | (lines["encoding"] == encoding)], results, SCORE)
-    lines["k"] = "k " + lines["k"]
-    lines["title"] = lines["short_title"]
-    return lines[
-        ["dataset", "variant", "k", "runs", "failed", "measure", "mean", "min", "max", "title"]
-    ]
+    lines = parts.measured(lines[lines["ranked"] | (lines["encoding"] == encoding)], results, SCORE)
+    lines = lines.assign(k="k " + lines["k"], title=lines["short_title"])
+    columns = ["dataset", "variant", "k", "runs", "failed", "measure", "mean", "min", "max"]
+    return lines[[*columns, "title", "method"]]
 
 
-def draw_orders(table: pd.DataFrame, _results: Results) -> Figure:
-    measure = table["measure"].iloc[0]
-    if table["dataset"].nunique() > style.MAX_PANELS:
+def draw_orders(table: pd.DataFrame, results: Results) -> Figure:
+    measure, datasets = table["measure"].iloc[0], table["dataset"].nunique()
+    methods = in_order_of_methods(table, results)
+    height = _height(table, "title")
+    if datasets > parts.MAX_PANELS or height * -(-datasets // 3) > style.MAX_HEIGHT:
         # A dot for each data set, at the gap between its best and its worst order.
-        table = table[table["runs"] >= min(2, table["runs"].max())]
+        table = methods[methods["runs"] >= min(2, methods["runs"].max())]
         table = table.assign(mean=table["max"] - table["min"], min=0, max=0)
-        figure = style.new_figure(1.4 * _height(table, "title") + 0.4)
-        _dots(figure.subplots(), table, table, "title", style.by_kind(table, "k"), alpha=0.5)
-        return style.finish(
+        figure = style.new_figure(results, _height(table, "title") + 0.4, is_narrow=True)
+        _dots(figure.subplots(), table, table, "title", "k", results, alpha=0.5)
+        return parts.finish(
             figure, f"{measure} of the best run less that of the worst; a dot for each data set"
         )
-    figure, panels = style.panels(
-        table, "dataset", _height(table, "title"), sharex=True, sharey=True
-    )
+    figure, panels = parts.panels(table, "dataset", results, height, sharex=True, sharey=True)
     for ax, part in panels:
-        _dots(ax, part, table, "title", style.by_kind(table, "k"))
-    return style.finish(figure, f"{measure}: mean and range over input orders")
+        _dots(ax, part, methods, "title", "k", results)
+    return parts.finish(figure, f"{measure}: mean and range over input orders")
+
+
+def ablation_table(results: Results) -> pd.DataFrame:
+    lines = in_order_of_methods(against_focus(entrants(results), results), results)
+    columns = ["k", "dataset", "method", "variant", "short_title", "score", "score_full"]
+    return lines[[*columns, "difference", "differs"]]
+
+
+def draw_ablation(table: pd.DataFrame, results: Results) -> Figure:
+    table = table.assign(k="k " + table["k"], mean=table["difference"], min=0, max=0)
+    table["differs"] = table["differs"].map({True: "significant", False: "not significant"})
+    height, names = _height(table, "short_title") + 0.3, [*table["short_title"].unique()]
+    figure, panels = parts.panels(table, "k", results, height, sharex=True, sharey=True)
+    for ax, part in panels:
+        ax.axvline(0, color="black", linewidth=0.8)
+        for title, points, marks in parts.by_method(part, results):
+            for differs, fill in (("significant", "full"), ("not significant", "none")):
+                shown = points[points["differs"] == differs].assign(place=names.index(title))
+                look: Any = marks | {"linestyle": "", "fillstyle": fill, "ms": 5, "alpha": 0.8}
+                parts.line(ax, shown, "mean", "place", **look)
+        parts.key_of_variations(ax, ["significant", "not significant"], linestyle="")
+        ax.set_yticks(range(len(names)), [style.wrapped(name, 22, 2) for name in names])
+        ax.set_ylim(len(names) - 0.5, -0.5)
+        ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    full = results["titles"][results["focus"]]
+    return parts.finish(figure, f"{results['metric_title']} less that of {full}")
 
 
 def encodings_table(results: Results) -> pd.DataFrame:
     lines = results["variants"]
     is_shown = (lines["encoding"] != "") & (lines["selection"] != "hindsight")
-    lines = style.measured(lines[is_shown], results, SCORE).sort_values("k", kind="stable")
+    lines = parts.measured(lines[is_shown], results, SCORE).sort_values("k", kind="stable")
     lines = lines.drop_duplicates(["dataset", "method", "encoding"])
     return lines[["method", "dataset", "encoding", "k", "measure", "mean", "min", "max"]]
 
 
 def draw_encodings(table: pd.DataFrame, results: Results) -> Figure:
-    table = table.assign(
-        encoding="absent: " + table["encoding"], method=table["method"].map(results["titles"])
-    )
-    height = _height(table, "dataset") + 0.3
-    figure, panels = style.panels(table, "method", height, sharex=True, sharey=True)
+    titles = table["method"].map(results["titles"])
+    table = table.assign(encoding="absent: " + table["encoding"], title=titles)
+    height = _height(table, "dataset") * 1.15
+    figure, panels = parts.panels(table, "title", results, height, sharex=True, sharey=True)
     for ax, part in panels:
-        _dots(ax, part, table, "dataset", style.by_kind(table, "encoding"))
-    return style.finish(figure, f"{table['measure'].iloc[0]}: mean and range over input orders")
+        _dots(ax, part, table, "dataset", "encoding", results)
+    return parts.finish(figure, f"{table['measure'].iloc[0]}: mean and range over input orders")
 
 
 def habos_accuracy_table(results: Results) -> pd.DataFrame:
-    lines = style.measured(paper_rivals(results), results, SCORE)
+    lines = parts.measured(paper_rivals(results), results, SCORE)
     return lines[["dataset", "method", "variant", "short_title", "measure", "mean", "min", "max"]]
 
 
@@ -113,27 +144,26 @@ def habos_stability_table(results: Results) -> pd.DataFrame:
 
 def draw_habos_stability(table: pd.DataFrame, results: Results) -> Figure:
     table = table.assign(**dict.fromkeys(["mean", "min", "max"], table["stability"]))
-    label = "stability: the mean ARI between the partitions of two input orders"
+    label = "stability: the mean ARI between two input orders"
     return _head_to_head(table, results, "stability", label)
 
 
 def _head_to_head(table: pd.DataFrame, results: Results, measure: str, label: str) -> Figure:
     """A row for each data set; for many, a dot for each, with CABOSFV_C across and HABOS up."""
     is_ours = table["method"].isin(results["built_in"]["habos"])
-    if table["dataset"].nunique() <= style.MAX_PANELS or is_ours.nunique() < 2:
-        figure = style.new_figure(_height(table, "dataset") + 0.4)
-        look = style.by_method(table, "short_title", results)
-        _dots(ax := figure.subplots(), table, table, "dataset", look)
-        ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-        return style.finish(figure, label)
+    if table["dataset"].nunique() <= parts.MAX_PANELS or is_ours.nunique() < 2:
+        figure = style.new_figure(results, _height(table, "dataset") + 0.3, is_narrow=True)
+        _dots(figure.subplots(), table, table, "dataset", "short_title", results)
+        return parts.finish(figure, label)
     rival = table[table["variant"] == table.loc[~is_ours, "variant"].iloc[0]]
-    points = table[is_ours].merge(rival, on="dataset", suffixes=("", "_rival"))
-    figure, look = style.new_figure(3), style.by_method(points, "short_title", results)
+    pairs = table[is_ours].merge(rival, on="dataset", suffixes=("", "_rival"))
+    figure = style.new_figure(results, 2.6, is_narrow=True)
     ax, ends = figure.subplots(), [table["mean"].min(), table["mean"].max()]
     ax.plot(ends, ends, color=style.GREY, linewidth=0.8, label="equal")
-    style.series(ax, points, "mean_rival", "mean", look, linestyle="", ms=5, alpha=0.7)
+    for title, points, marks in parts.by_method(pairs, results):
+        parts.line(ax, points, "mean_rival", "mean", title, linestyle="", alpha=0.7, **marks)
     across = f"{measure} of {rival['short_title'].iloc[0]}; a dot for each data set"
-    return style.finish(figure, across, f"{measure} of HABOS")
+    return parts.finish(figure, across, f"{measure} of HABOS")
 
 
 def critical_difference_table(results: Results) -> pd.DataFrame:
@@ -143,13 +173,15 @@ def critical_difference_table(results: Results) -> pd.DataFrame:
     for side in ("first", "second"):
         named = ranks.rename(columns={"variant": side, "mean_rank": f"{side}_mean_rank"})
         pairs = pairs.merge(named, "left", ["k", side])
-    return pairs
+    return pairs.dropna(subset="first_mean_rank")
 
 
 def draw_critical_difference(table: pd.DataFrame, results: Results) -> Figure:
     groups = table.groupby("k", sort=False)
-    heights = [0.85 + 0.13 * (pairs["first"].nunique() + 1) for _, pairs in groups]
-    figure = style.new_figure(sum(heights))
+    heights = [0.75 + 0.11 * (pairs["first"].nunique() + 1) for _, pairs in groups]
+    lengths = standings(results["comparison"])["short_title"].str.len()
+    is_narrow = 2 * lengths.max() <= MAX_LETTERS_IN_A_COLUMN
+    figure = style.new_figure(results, sum(heights), is_narrow)
     axes = figure.subplots(len(groups), squeeze=False, height_ratios=heights).flat
     for ax, (k, pairs) in zip(axes, groups, strict=True):
         means = standings(results["comparison"], str(k)).dropna(subset="mean_rank")
@@ -158,6 +190,7 @@ def draw_critical_difference(table: pd.DataFrame, results: Results) -> Figure:
         p_values = p_values.combine_first(p_values.T).loc[means.index, means.index].fillna(1)
         # Where no pair can differ, a bar would claim that none does.
         too_few = pairs["too_few"].all()
+        marks: Any = {x: style.marks_of(method, results) for x, method in means["method"].items()}
         drawn = critical_difference_diagram(
             means["mean_rank"],
             p_values,
@@ -165,14 +198,14 @@ def draw_critical_difference(table: pd.DataFrame, results: Results) -> Figure:
             ax=ax,
             label_fmt_left="{label}",
             label_fmt_right="{label}",
-            color_palette=dict.fromkeys(means.index, style.GREY),
+            color_palette={variant: marks[variant]["color"] for variant in marks},
             elbow_props={"linewidth": 0.8},
-            marker_props={"s": 14},
+            marker_props={"visible": False},
             crossbar_props={
-                "color": style.COLOURS[0],
-                "linewidth": 1.5,
+                "color": "black",
+                "linewidth": 1.3,
                 "marker": "o",  # a bar may pass a method that is not on it
-                "markersize": 4,
+                "markersize": 3,
                 "visible": not too_few,
             },
             text_h_margin=0.15,
@@ -180,9 +213,11 @@ def draw_critical_difference(table: pd.DataFrame, results: Results) -> Figure:
         for label in drawn["labels"]:
             line = means.loc[label.get_text()]
             text = style.one_line(line["short_title"], 24) + f" ({line['mean_rank']:.2f})"
-            label.set(text=f" {text} ", color="black")
-        scope = "any pair" if too_few else "a pair without the focus"
+            ax.plot(line["mean_rank"], 0, zorder=4, clip_on=False, **marks[label.get_text()])
+            label.set(text=f" {text} ", color="black", size=style.small_points())
+        scope = "any pair" if too_few else "some pairs"
         note = f"\n(too few data sets for {scope} to differ)" * bool(pairs["too_few"].any())
-        ax.set_title(style.wrapped(f"Mean rank by {results['metric_title']}, k {k}", 70) + note)
+        ax.set_title(style.wrapped(f"Mean rank by {results['metric_title']}, k {k}", 45) + note)
+        ax.tick_params(axis="x", pad=5)
         ax.grid(False)
     return figure

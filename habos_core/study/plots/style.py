@@ -1,39 +1,40 @@
-"""The look that all figures share, and how they are saved."""
+"""The size, type and colours that all figures share, and how they are saved."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
 import matplotlib.style
-import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib import font_manager
-from matplotlib.axes import Axes
-from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
-from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
 
 from habos_core.study.results import Results
-from habos_core.study.writeup.text import as_typed, figure_text, plain_text, wrap
+from habos_core.study.writeup.escapes import as_typed, figure_text, plain_text
+from habos_core.study.writeup.titles import wrap
 from habos_core.tables.files.write import csv_text
 from habos_core.tables.files.writing import write_text, writing
 
-WIDTH = 5.5  # inches: the text of a one-column paper
-DPI = 160
+# In inches, by the page's columns. They are those of LaTeX's article class, which has the
+# narrowest text among the usual ones, so that no journal's template has to shrink a figure.
+TEXT_WIDTH, COLUMN_WIDTH = {1: 4.75, 2: 6.45}, {1: 4.75, 2: 3.15}
+MAX_HEIGHT = 6.4
+SMALLEST_POINTS = 7
+DPI = 200
 COLOURS = [sns.color_palette("colorblind")[place] for place in (0, 1, 2, 4, 3, 9, 5, 7, 6)]
 COLOURS += [(0.15, 0.15, 0.15)]  # in place of its yellow, which is faint on white
 MARKERS = ["o", "s", "^", "D", "v", "P", "X", "<", "*", ">", "p"]
-MAX_PANELS = 9  # past this, a figure has a row for each data set, or their mean
 GREY = "0.35"
 # matplotlib's own font has no Chinese, Japanese or Korean.
 FALLBACK_FONTS = [
     *("Noto Sans CJK JP", "Noto Sans CJK SC", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
     *("PingFang SC", "Arial Unicode MS", "Microsoft YaHei"),
 ]
+Marks = dict[str, Any]  # keywords of `plot`
 
 
 def save_figure(
@@ -41,25 +42,13 @@ def save_figure(
     table: pd.DataFrame,
     draw: Callable[[pd.DataFrame, Results], Figure],
     results: Results,
-) -> None:
-    installed = set(font_manager.get_font_names())
-    settings: Any = sns.axes_style("whitegrid") | {
-        "font.family": ["DejaVu Sans", *(font for font in FALLBACK_FONTS if font in installed)],
-        "font.size": 9,
-        "axes.titlesize": 9,
-        "figure.labelsize": 9,
-        "grid.color": "0.92",
-        "legend.frameon": False,
-        "legend.columnspacing": 1.2,
-        "legend.handletextpad": 0.4,
-        "pdf.fonttype": 42,
-        "axes.prop_cycle": cycler(color=COLOURS),
-    }
+) -> list[str]:
+    """Returns the paths. The CSV file has the data sets' names, and the figure their titles."""
     write_text(f"{stem}.csv", as_typed(csv_text(table)))
-    with mpl.style.context([settings, *filter(None, [results.get("mplstyle")])]):
-        figure = (
-            draw(table, results) if len(table) else _notice("No run gave a result for this figure.")
-        )
+    if "dataset" in table:
+        table = table.assign(dataset=table["dataset"].map(results["dataset_titles"]))
+    with styled(results):
+        figure = draw(table, results) if len(table) else _notice(results)
         # Laying out is most of the work. With an engine, each file would repeat it and draw twice.
         figure.set_dpi(min(DPI, 30_000 / figure.get_figheight()))
         if engine := figure.get_layout_engine():
@@ -68,181 +57,98 @@ def save_figure(
         for kind, metadata in (("png", {}), ("pdf", {"CreationDate": None})):
             with writing(Path(f"{stem}.{kind}")) as draft:
                 figure.savefig(draft, dpi=figure.dpi, metadata=metadata)
+    return [f"{stem}.{kind}" for kind in ("csv", "png", "pdf")]
 
 
-def new_figure(height: float) -> Figure:
-    return Figure((WIDTH, height), layout="constrained")
+def styled(results: Results) -> AbstractContextManager[None]:
+    users = filter(None, [results["style"]["mplstyle"]])
+    # Publishers refuse Type 3 fonts, which some of Matplotlib's styles would bring back.
+    return mpl.style.context([_defaults(), *users, {"pdf.fonttype": 42}])
 
 
-def _notice(text: str) -> Figure:
-    figure = Figure((WIDTH, 0.6))
-    figure.text(0.5, 0.5, text, ha="center", va="center", color=GREY)
-    return figure
-
-
-def wrapped(text: str, width: int = 22) -> str:
-    """All text that is the user's passes through here or `one_line`, and so stays text."""
-    return figure_text("\n".join(wrap(text, width, max_lines=3, placeholder="…")))
-
-
-def one_line(text: str, width: int = 28) -> str:
-    """Shortened in the middle, as names in a series differ at their ends."""
-    if len(plain := plain_text(text)) > width:
-        text = f"{plain[: width // 2]}…{plain[-width // 2 + 1 :]}"
-    return figure_text(text)
-
-
-def panels(
-    table: pd.DataFrame, by: str, height: float, abreast: int = 3, **sharing: Any
-) -> tuple[Figure, Iterator[tuple[Axes, pd.DataFrame]]]:
-    """A titled panel for each value of a column. `height` is that of a row."""
-    groups = table.groupby(by, sort=False)
-    columns = min(len(groups), 2 if len(groups) == 4 else abreast)
-    rows = -(-len(groups) // columns)
-    figure = new_figure(rows * height + 0.7)
-    axes = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
-    for ax, (name, _) in zip(axes, groups, strict=False):
-        ax.set_title(wrapped(str(name), 48 // columns))
-    for place in range(len(groups), len(axes)):
-        axes[place].remove()
-        axes[place - columns].tick_params(labelbottom=True)
-    return figure, zip(axes, (group for _, group in groups), strict=False)
-
-
-def by_kind(table: pd.DataFrame, column: str) -> dict[str, Any]:
-    """Tells a column's values apart by both colour and marker."""
-    return _look(column, {kind: place for place, kind in enumerate(table[column].unique())})
-
-
-def by_method(table: pd.DataFrame, column: str, results: Results) -> dict[str, Any]:
-    """For a column of methods' titles. A method has the same colour and marker in every figure."""
-    methods = {title: name for name, title in results["titles"].items()}
-    methods |= dict(results["variants"][["short_title", "method"]].to_numpy())
-    shown = {title: methods[title] for title in table[column].unique()}
-    look = _look(column, {title: results["order"][1].index(x) for title, x in shown.items()})
-    colours = results.get("colours", {})
-    look["palette"] |= {title: colours[x] for title, x in shown.items() if x in colours}
-    return look
-
-
-def _look(column: str, places: dict[Any, int]) -> dict[str, Any]:
-    colours = mpl.rcParams["axes.prop_cycle"].by_key().get("color", COLOURS)
-    return {
-        "hue": column,
-        "hue_order": list(places),
-        "palette": {kind: colours[place % len(colours)] for kind, place in places.items()},
-        "markers": {kind: MARKERS[place % len(MARKERS)] for kind, place in places.items()},
+def _defaults() -> Any:
+    installed = set(font_manager.get_font_names())
+    return sns.axes_style("whitegrid") | {
+        "font.family": ["DejaVu Sans", *(font for font in FALLBACK_FONTS if font in installed)],
+        "font.size": 8,
+        **dict.fromkeys(["axes.titlesize", "figure.titlesize", "figure.labelsize"], "medium"),
+        **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], SMALLEST_POINTS),
+        **dict.fromkeys(["xtick.major.pad", "ytick.major.pad"], 0),
+        "axes.titlepad": 3,
+        "lines.linewidth": 1.1,
+        "lines.markersize": 4,
+        "lines.markeredgewidth": 0.8,
+        "grid.color": "0.92",
+        "legend.frameon": False,
+        "legend.columnspacing": 1.2,
+        "legend.handletextpad": 0.4,
+        "legend.borderaxespad": 0.1,
+        "axes.prop_cycle": cycler(color=COLOURS),
     }
 
 
-def series(
-    ax: Axes, part: pd.DataFrame, x: str, y: str, look: dict[str, Any], **options: Any
-) -> None:
-    """A line for each kind of `look`, from `by_kind`. seaborn's takes thirty times as long."""
-    for kind, points in part.groupby(look["hue"], sort=False):
-        marks = {"color": look["palette"][kind], "marker": look["markers"][kind], "mew": 0}
-        # The space keeps a name that starts with an underscore in the legend.
-        ax.plot(points[x].to_numpy(), points[y].to_numpy(), label=f" {kind}", **marks | options)
+def width_of(results: Results, is_narrow: bool = False) -> float:
+    """A narrow figure takes one column of the page, and any other spans the text."""
+    return (COLUMN_WIDTH if is_narrow else TEXT_WIDTH)[results["style"]["columns"]]
 
 
-def bands(ax: Axes, part: pd.DataFrame, x: str, ends: list[str], look: dict[str, Any]) -> None:
-    for kind, points in part.groupby(look["hue"], sort=False):
-        edges = points[[x, *ends]].to_numpy(float).T
-        ax.fill_between(*edges, color=look["palette"][kind], alpha=0.15, linewidth=0)
+def new_figure(results: Results, height: float, is_narrow: bool = False) -> Figure:
+    return Figure((width_of(results, is_narrow), height), layout="constrained")
 
 
-def measured(lines: pd.DataFrame, results: Results, score: list[str]) -> pd.DataFrame:
-    """Adds `mean`, `min` and `max`: the columns of `score` on the labelled data sets.
-
-    In a study without any, they are those of the number of clusters.
-    """
-    labelled, title = lines[lines["true_k"].notna() & ~lines["control"]], results["metric_title"]
-    ends = ("mean", "min", "max")
-    if labelled.empty:
-        labelled, title, score = lines, "clusters", [f"n_clusters_{end}" for end in ends]
-    labelled = labelled[labelled["failed"] < labelled["runs"]]
-    return labelled.assign(
-        measure=title, **{e: labelled[s] for e, s in zip(ends, score, strict=True)}
-    )
-
-
-def row_height(rows: int) -> float:
-    """In inches. Sixty rows fit a page."""
-    return float(np.interp(rows, [6, 20, 60], [0.26, 0.17, 0.12]))
-
-
-def heat_map(
-    ax: Axes, table: pd.DataFrame, rows: pd.Series, columns: pd.Series, inches: float
-) -> None:
-    """A cell for each line of `table`, which shows its `score`, in bold if it `is_best`.
-
-    `rows` and `columns` name the cells; `rows` may name more, which stay empty. `inches` is the
-    map's width. A score of NaN is a failure.
-    """
-    row_names, column_names = pd.Index(rows.unique()), pd.Index(columns.unique())
-    y, x = row_names.get_indexer(rows[table.index]), column_names.get_indexer(columns)
-    inches /= len(column_names)
-    size = min(8.5, 58 * row_height(len(row_names)))
-    shades = np.full((len(row_names), len(column_names)), np.nan)
-    shades[y, x] = table["shade"]
-    ax.pcolormesh(shades, cmap="Blues", vmin=0, vmax=1)
-    look: Any = {"ha": "center", "va": "center", "size": min(size, 30 * inches), "in_layout": False}
-    for column, row, cell in zip(x, y, table.itertuples(), strict=True):
-        colour, weight = "w" if cell.shade > 0.6 else "0.1", "bold" if cell.is_best else "normal"
-        ax.text(column + 0.5, row + 0.5, _short(cell.score), c=colour, weight=weight, **look)
-    titles = [wrapped(str(name), 20) for name in column_names]
-    is_tight = max(len(line) for title in titles for line in title.split("\n")) * 0.075 > inches
-    turned: Any = {"rotation": 90 * is_tight, "size": min(8.5, 40 * inches), "linespacing": 0.95}
-    ax.set_xticks(np.arange(len(titles)) + 0.5, titles, **turned)
-    ax.set_yticks(np.arange(len(row_names)) + 0.5, map(one_line, row_names), size=size)
-    ax.set_ylim(len(row_names), 0)
-    ax.grid(False)
-
-
-def shaded(table: pd.DataFrame, sign: int) -> pd.DataFrame:
-    """For `heat_map`: the better the darker, on one scale for all panels."""
-    merit = np.ma.masked_invalid(sign * table["score"].to_numpy(float))
-    return table.assign(shade=Normalize()(merit).filled(np.nan) if merit.count() else np.nan)
-
-
-def _short(value: float) -> str:
-    """A cell has room for two digits."""
-    if np.isnan(value):
-        return "\N{MULTIPLICATION SIGN}"
-    text = f"{value:z.2f}" if abs(value) < 10 else f"{value:.0f}"
-    return "1.0" if text == "1.00" else re.sub(r"^(-?)0\.", r"\1.", text)
-
-
-def log_scale(ax: Axes, side: str) -> None:
-    """With plain numbers."""
-    ax.set(**{f"{side}scale": "log"})
-    axis = ax.xaxis if side == "x" else ax.yaxis
-    (ax.set_xmargin if side == "x" else ax.set_ymargin)(0.12)
-    low, high = axis.get_view_interval()
-    if high > 4 * low:
-        axis.set_major_locator(LogLocator(subs=(1,) if high > 200 * low else (1, 3)))
-    else:
-        axis.set_major_locator(MaxNLocator(3))
-    axis.set_major_formatter(StrMethodFormatter("{x:g}"))
-    axis.set_minor_locator(NullLocator())
-
-
-def finish(figure: Figure, x_label: str, y_label: str = "") -> Figure:
-    """One legend and one pair of axis labels for all panels."""
-    entries: dict[str, Any] = {}
-    for ax in figure.axes:
-        handles, labels = ax.get_legend_handles_labels()
-        entries |= dict(zip(labels, handles, strict=True))
-        if ax.get_label() != "<colorbar>":
-            ax.set(xlabel="", ylabel="")
-        if legend := ax.get_legend():
-            legend.remove()
-    if entries:
-        columns = len(entries) if len(entries) < 5 else 3
-        labels = [wrapped(label.strip(), 72 // columns) for label in entries]
-        figure.legend([*entries.values()], labels, loc="outside upper center", ncols=columns)
-    if x_label:
-        figure.supxlabel(wrapped(x_label, 80))
-    if y_label:
-        figure.supylabel(wrapped(y_label, 40))
+def _notice(results: Results) -> Figure:
+    figure = Figure((width_of(results, is_narrow=True), 0.6))
+    figure.text(0.5, 0.5, "No run gave a result for this figure.", ha="center", color=GREY)
     return figure
+
+
+def small_points() -> float:
+    """The size of the labels of ticks, which other small text takes too."""
+    points = font_manager.FontProperties(size=mpl.rcParams["ytick.labelsize"]).get_size_in_points()
+    return float(points)
+
+
+def letters_in(inches: float, is_small: bool = False) -> int:
+    """About how many fit."""
+    points = small_points() if is_small else mpl.rcParams["font.size"]
+    return max(int(inches * 72 / (0.58 * points)), 4)
+
+
+def inches_of(texts: Any) -> float:
+    """About the width of the longest line among these labels of ticks."""
+    longest = max((len(line) for text in texts for line in text.split("\n")), default=0)
+    return longest * 0.58 * small_points() / 72
+
+
+def wrapped(text: str, width: int = 22, lines: int = 3) -> str:
+    """All text that is the user's passes through here or `one_line`, and so stays text."""
+    if len(parts := wrap(text, width)) > lines:
+        parts = wrap(_shortened(text, (width - 1) * lines), width, max_lines=lines, placeholder="…")
+    return figure_text("\n".join(parts))
+
+
+def one_line(text: str, width: int = 26) -> str:
+    return figure_text(_shortened(text, width))
+
+
+def _shortened(text: str, width: int) -> str:
+    """In the middle, as names in a series differ at their ends."""
+    plain = plain_text(text)
+    return f"{plain[: width // 2]}…{plain[-width // 2 + 1 :]}" if len(plain) > width else text
+
+
+def marks_at(place: int) -> Marks:
+    colours = mpl.rcParams["axes.prop_cycle"].by_key().get("color", COLOURS)
+    return {"color": colours[place % len(colours)], "marker": MARKERS[place % len(MARKERS)]}
+
+
+def marks_of(method: str, results: Results) -> Marks:
+    """A method's colour and marker go by its place in the config, so all figures agree."""
+    own = results["style"]["colours"].get(method)
+    return marks_at(results["places"][method]) | ({"color": own} if own else {})
+
+
+def variation(place: int) -> Marks:
+    """Tells apart the lines of one method, which share its colour and marker."""
+    fills, dashes = ["full", "none", "left"], ["-", "--", ":"]
+    return {"fillstyle": fills[place % 3], "linestyle": dashes[place % 3]}

@@ -12,13 +12,9 @@ def estimates(lines: pd.DataFrame) -> pd.DataFrame:
     return lines.assign(error=error, is_true_k=is_steady & (error == 0))
 
 
-def recovery(lines: pd.DataFrame) -> pd.DataFrame:
-    """By variant, over the labelled data sets of `estimates`, the least mean error first."""
-    found = lines[lines["compared"]].groupby("variant", sort=False)
-    return found.agg(
-        method=("method", "first"),
-        title=("short_title", "first"),
-        datasets=("dataset", "size"),
-        hits=("is_true_k", "sum"),
-        error=("error", "mean"),
-    ).sort_values("error", kind="stable")
+def recovery(lines: pd.DataFrame, limits: dict[str, list[str]]) -> pd.DataFrame:
+    """By variant, over the labelled data sets of `estimates` that all its methods have."""
+    for method in limits.keys() & set(lines["method"]):
+        lines = lines[lines["dataset"].isin(limits[method])]
+    found = lines[lines["true_k"].notna()].groupby("variant", sort=False)
+    return found.agg(hits=("is_true_k", "sum"), error=("error", "mean"))

@@ -16,7 +16,6 @@ from habos_core.methods.validity.dissimilarity import compactness, cvisfd, cvisf
 from habos_core.study.datasets.catalogue import bundled_file
 from habos_core.study.jobs.table_store import load_table
 from habos_core.study.methods.inputs import as_input, in_order
-from habos_core.tables.files.writing import read_json
 
 MAX_LEAVES = 150
 
@@ -31,9 +30,9 @@ PANELS = {
 
 def dendrogram_table(results: dict[str, Any]) -> pd.DataFrame:
     """The nodes of HABOS's tree of the smallest data set, or of a sample of it."""
-    described = [read_json(path) for path in results["abouts"]]
-    place = int(np.argmin([about["rows"] for about in described]))
-    about, table = described[place], as_input(load_table(results["tables"][place]), "categories")
+    about = results["datasets"].sort_values("rows", kind="stable").iloc[0]
+    data = f"{results['root']}/{results['store'][about['dataset']]['data']}"
+    table = as_input(load_table(f"{data}table.npz"), "categories")
     rows = np.random.default_rng(0).permutation(about["rows"])[:MAX_LEAVES]
     absent = results["encodings"][0] if isinstance(table, pd.DataFrame) else "zero"
     with warnings.catch_warnings(action="ignore"):
@@ -48,13 +47,14 @@ def dendrogram_table(results: dict[str, Any]) -> pd.DataFrame:
     for left, right in model.children_:
         position.append((position[left] + position[right]) / 2)
     nodes = pd.DataFrame(model.children_, range(len(rows), len(leaves)), ["left", "right"], "Int64")
-    known = pd.Series(np.load(results["classes"][place])[rows], dtype=float)
+    known = pd.Series(np.load(f"{data}classes.npy")[rows], dtype=float)
     nodes = nodes.reindex(range(len(leaves))).assign(
-        dataset=about["dataset"] + " (a sample)" * (len(rows) < about["rows"]),
+        dataset=about["dataset"],
         sfd=np.r_[np.zeros(len(rows)), model.distances_],
         position=position,
         cluster=pd.array(clusters, "Int64"),
         **{"class": known.where(known >= 0)},
+        rows=about["rows"],
     )
     return nodes.rename_axis("node").reset_index()
 

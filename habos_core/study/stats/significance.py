@@ -1,6 +1,5 @@
 """Ranks and tests whose ties do not turn on floating-point error."""
 
-from collections.abc import Iterable
 from math import comb, floor, log2
 from typing import Any
 
@@ -35,6 +34,8 @@ def with_exact_ties(values: np.ndarray, tolerance: float) -> np.ndarray:
 
 
 def tied_by_row(merit: pd.DataFrame) -> pd.DataFrame:
+    if merit.empty:
+        return merit
     rows = np.apply_along_axis(with_exact_ties, 1, merit.to_numpy(float), tolerance_of(merit))
     return pd.DataFrame(rows, merit.index, merit.columns)
 
@@ -64,17 +65,22 @@ def friedman(merit: pd.DataFrame) -> dict[str, Any]:
     return test | {"statistic": statistic, "p_value": p_value}
 
 
-def wilcoxon_holm(merit: pd.DataFrame, pairs: Iterable[tuple[str, str]]) -> list[dict[str, Any]]:
+def wilcoxon_holm(leads_by_pair: dict[tuple[str, str], np.ndarray]) -> list[dict[str, Any]]:
     """A family of signed-rank tests, each with the first method's wins, ties and losses."""
-    tests = [{"first": a, "second": b} | _signed_rank(leads(merit, a, b)) for a, b in pairs]
-    if not tests:
+    if not leads_by_pair:
         return []
-    datasets, needed = len(merit), datasets_needed(len(tests))
-    note = f"too few data sets: with {datasets}, no pair can reach p < {LEVEL}; that takes {needed}"
-    family = {"test": WILCOXON, "too_few": datasets < needed, "note": note * (datasets < needed)}
-    family |= {"datasets_needed": needed, "too_few_alone": datasets < datasets_needed(1)}
+    tests, needed = [], datasets_needed(len(leads_by_pair))
+    for (first, second), lead in leads_by_pair.items():
+        too_few = len(lead) < needed
+        note = f"too few data sets: with {len(lead)}, no pair can reach p < {LEVEL}; that takes "
+        tests.append(
+            {"test": WILCOXON, "first": first, "second": second, "datasets_needed": needed}
+            | {"too_few": too_few, "too_few_alone": len(lead) < datasets_needed(1)}
+            | {"note": f"{note}{needed}" * too_few, "mean_lead": pd.Series(lead).mean()}
+            | _signed_rank(lead)
+        )
     corrected = holm(np.array([test["p_uncorrected"] for test in tests]))
-    return [test | family | {"p_value": p} for test, p in zip(tests, corrected, strict=True)]
+    return [test | {"p_value": p} for test, p in zip(tests, corrected, strict=True)]
 
 
 def _signed_rank(lead: np.ndarray) -> dict[str, Any]:

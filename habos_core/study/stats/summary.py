@@ -24,18 +24,19 @@ def summarise(
 ) -> pd.DataFrame:
     """A line for each setting. A grid gets two more, which take one setting for each order.
 
-    One takes what an internal index picks, and `hindsight` the best by the study's metric.
+    One takes what an internal index picks, and `hindsight` the best by the metric `best_by`.
     """
     from sklearn.metrics import adjusted_rand_score
 
     grid, sign = settings["grid"], signs(settings["indices"])
     external = [*TITLES, *(index["name"] for index in settings["indices"] if index["external"])]
+    metrics = [*external, *settings["internal_metrics"]]
 
     @cache  # encodings and picks often share their partitions
     def agreement(one: str, other: str) -> float:
         return float(adjusted_rand_score(partitions[one], partitions[other]))
 
-    line = partial(_line, agreement, external)
+    line = partial(_line, agreement, metrics)
     lines = []
     for (_, k_mode), group in runs.groupby(["encoding", "k_mode"], sort=False):
         for _, setting in group.groupby("params", sort=False):
@@ -50,11 +51,10 @@ def summarise(
             undecided = (~is_in_bound | ~(merit[done.index] > -np.inf)).sum()
             selection = UNDECIDED if undecided == len(done) > 0 else grid["pick"]
             lines.append(line(picked, selection) | {"undecided": undecided})
-        if grid and group["true_k"].notna().all():
-            best = group.sort_values(
-                grid["metric"], ascending=sign[grid["metric"]] < 0, kind="stable"
-            )
-            lines.append(line(best.drop_duplicates("order"), "hindsight"))
+        for metric in grid["metrics"] if grid else []:
+            if metric not in external or group["true_k"].notna().all():
+                best = group.sort_values(metric, ascending=sign[metric] < 0, kind="stable")
+                lines.append(line(best.drop_duplicates("order"), "hindsight") | {"best_by": metric})
     return pd.DataFrame(lines).astype({"true_k": "Int64"})
 
 
@@ -69,7 +69,7 @@ def _picked(runs: pd.DataFrame, merit: pd.Series, bound: float) -> pd.DataFrame:
 
 
 def _line(
-    agreement: Callable[[str, str], float], external: list[str], runs: pd.DataFrame, selection: str
+    agreement: Callable[[str, str], float], metrics: list[str], runs: pd.DataFrame, selection: str
 ) -> dict[str, Any]:
     is_done, first = (runs["status"] == "ok").to_numpy(), runs.iloc[0]
     line = {
@@ -77,15 +77,16 @@ def _line(
         "params": mode(sorted(runs["params"])),
         "k_mode": first["k_mode"],
         "selection": selection,
+        "best_by": "",
         "runs": len(runs),
         "failed": sum(~is_done),
         "true_k": first["true_k"],
     }
     by_order = {}
-    for name in dict.fromkeys([*SUMMARISED, *external, "cpu_seconds", "peak_mb"]):
+    for name in dict.fromkeys([*SUMMARISED, *metrics, "cpu_seconds", "peak_mb"]):
         values = np.where(is_done, runs[name].to_numpy(float, na_value=np.nan), np.nan)
         line |= {f"{name}_{kind}": value for kind, value in _described(values[is_done]).items()}
-        if name in external:
+        if name in metrics:
             by_order[name + BY_ORDER] = values
     keys = list(compress(runs["partition"], is_done))
     return line | {"stability": stability(keys, agreement), "undecided": 0} | by_order

@@ -10,7 +10,17 @@ from habos_core.study.stats.significance import beats_over_orders, tolerance_of
 from habos_core.study.stats.summary import BY_ORDER, UNDECIDED, sample_sd
 
 KEPT = [
-    *("dataset", "method", "encoding", "k_mode", "selection", "control", "runs", "failed"),
+    *(
+        "dataset",
+        "method",
+        "encoding",
+        "params",
+        "k_mode",
+        "selection",
+        "control",
+        "runs",
+        "failed",
+    ),
     *("true_k", "n_clusters_mean", "n_clusters_min", "n_clusters_max", "seconds_mean"),
     *("stability", "undecided"),
 ]
@@ -19,22 +29,29 @@ KEPT = [
 def variants(summary: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
     """A line for each metric, data set and variant of a method.
 
-    `score` is the metric's mean over the orders, with failed runs counted in. Every table, figure
-    and sentence takes it from here, as it does `is_best` and `is_significant`.
+    `score` is the mean of `scores`, the metric in each order, with failed runs counted in. Every
+    table and figure takes it from here, as it does `is_best` and `is_significant`.
     """
     summary = summary[summary["selection"] != "grid"]
     lines = _named(summary[KEPT], settings)
-    lines["compared"] = lines["true_k"].notna() & ~lines["control"]
     lines["crashed"] = lines["failed"] == lines["runs"]
     for name in HEADLINE:
         lines[f"score_{name}"] = _with_failures(summary, name, 1).map(np.mean)
+        lines.loc[lines["true_k"].isna(), f"score_{name}"] = np.nan
     parts = []
     for metric in settings["metrics"]:
         scores = _with_failures(summary, metric, sign := settings["signs"][metric])
+        can_score = lines["true_k"].notna() | (metric in settings["internal_metrics"])
         part = lines.assign(
-            metric=metric, score=scores.map(np.mean), score_sd=scores.map(sample_sd)
+            compared=can_score & ~lines["control"],
+            metric=metric,
+            scores=scores,
+            score=scores.map(np.mean),
+            score_sd=scores.map(sample_sd),
+            score_min=scores.map(np.min),
+            score_max=scores.map(np.max),
+            unscored=summary[metric + BY_ORDER].map(lambda each: np.isnan(each).sum()),
         )
-        part = part.assign(score_min=scores.map(np.min), score_max=scores.map(np.max))
         parts.append(_with_winners(part, sign * scores))
     return pd.concat(parts, ignore_index=True)
 
@@ -83,7 +100,8 @@ def _selections(lines: pd.DataFrame, settings: dict[str, Any]) -> pd.Series:
 def _with_failures(summary: pd.DataFrame, index: str, sign: int) -> pd.Series:
     """Each line's scores by order, where a failed run counts as 0.
 
-    A user's index has no known floor, so there it counts as the worst run on its data set.
+    Only the built-in external indices have a known floor. Under any other, a run without a score
+    counts as the worst run on its data set.
     """
     end = "min" if sign > 0 else "max"
     floors = summary.groupby("dataset")[f"{index}_{end}"].transform(end).fillna(0)
@@ -111,7 +129,7 @@ def _with_winners(lines: pd.DataFrame, merit: pd.Series) -> pd.DataFrame:
 
 
 def ari_by_dataset(lines: pd.DataFrame) -> pd.DataFrame:
-    lines = lines[lines["compared"]].sort_values("k", kind="stable")
+    lines = lines[lines["compared"] & lines["true_k"].notna()].sort_values("k", kind="stable")
     wide = lines.pivot_table("score_ari", ["k", "variant"], "dataset", sort=False)
     wide = wide.reindex(pd.MultiIndex.from_frame(lines[["k", "variant"]].drop_duplicates()))
     return wide.rename_axis(index=["k chosen/given", "method/variant"], columns=None).reset_index()
@@ -124,3 +142,21 @@ def controls(lines: pd.DataFrame) -> pd.DataFrame:
         lines["control"] & is_free,
         ["dataset", "variant", "n_clusters_mean", "n_clusters_min", "n_clusters_max", "failed"],
     ]
+
+
+def against_focus(lines: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
+    """The other methods' lines, each with its `difference` from the focus on the same data set.
+
+    `differs` says whether the runs of the two differ significantly.
+    """
+    is_focus = lines["method"] == settings["focus"]
+    focus = lines[is_focus].drop_duplicates(["dataset", "k"])
+    focus = focus[["dataset", "k", "score", "scores", "crashed"]]
+    pairs = lines[~is_focus].merge(focus, on=["dataset", "k"], suffixes=("", "_full"))
+    tolerance = tolerance_of(lines["score"])
+    differs = [
+        beats_over_orders(one, other, tolerance) or beats_over_orders(other, one, tolerance)
+        for one, other in zip(pairs["scores"], pairs["scores_full"], strict=True)
+    ]
+    pairs = pairs.assign(difference=pairs["score"] - pairs["score_full"], differs=differs)
+    return pairs[~pairs["crashed"] & ~pairs["crashed_full"]]

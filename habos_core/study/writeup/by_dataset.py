@@ -9,25 +9,29 @@ import pandas as pd
 from habos_core.study.results import (
     Results,
     entrants,
+    in_order_of_methods,
     standings,
     untuned,
 )
 from habos_core.study.stats.estimated_k import estimates, recovery
+from habos_core.study.stats.variants import against_focus
 from habos_core.study.writeup.tables import (
+    DASH,
     FAILED,
+    SIGNIFICANT,
     TUNED,
     Cell,
     Sheet,
     best_in_bold,
     mean_cells,
     number,
+    p_value,
     rank_cells,
     seconds,
+    signed,
 )
-from habos_core.study.writeup.wording import capitalised
 
 MAX_METHODS_AT_THREE_DECIMALS = 7
-SIGNIFICANT = "*"
 
 
 def results_sheet(results: Results, k: str) -> Sheet:
@@ -37,24 +41,60 @@ def results_sheet(results: Results, k: str) -> Sheet:
     def cell(line: Any) -> Cell:
         if line.crashed:
             return Cell("failed", True, mark=FAILED)
-        marks = SIGNIFICANT * line.is_significant + FAILED * (line.failed > 0)
+        marks = SIGNIFICANT * line.is_significant + FAILED * (line.unscored > 0)
         texts = number(line.score, decimals), number(line.score_sd, decimals)
-        return Cell(texts[0], True, line.is_best, texts[1], marks)
+        return Cell(texts[0], True, line.is_best, texts[1], mark=marks)
 
     columns, body, frame = _by_dataset(lines, results, cell, "score")
     means = standings(results["comparison"], k).set_index("variant").reindex(columns.index)
-    footer = [[Cell("Mean"), *mean_cells(means)], [Cell("Mean rank"), *rank_cells(means)]]
+    footer = [
+        [Cell(_mean_of(means, results)), *mean_cells(means)],
+        [Cell("Mean rank"), *rank_cells(means)],
+    ]
     if len(rest := untuned(results, k)):
         rest = rest.set_index("variant").reindex(columns.index)
         footer.insert(1, [Cell(f"Mean without {TUNED}"), *mean_cells(rest)])
-    caption = f"{capitalised(results['metric_title'])} with k {k}"
-    caption += ": mean ± sd over runs" * bool(lines["score_sd"].count()) + ". The best is bold."
-    caption += f" {SIGNIFICANT} Significantly better than each other method, over the runs." * bool(
-        lines["is_significant"].any()
-    )
-    caption += f" {FAILED} Runs failed." * bool(lines["failed"].any())
-    caption += _note_on_tuning(results, lines["dataset"])
-    return Sheet(["Data set", *columns["short_title"]], [body, footer] * bool(body), frame, caption)
+    return Sheet(["Data set", *columns["short_title"]], [body, footer] * bool(body), frame)
+
+
+def ablation_sheet(results: Results, k: str) -> Sheet:
+    """Each variant's score, with its difference from the full method's. Its CSV file has means."""
+    lines = entrants(results, k)
+    pairs = against_focus(lines, results).set_index(["dataset", "variant"])
+
+    def cell(line: Any) -> Cell:
+        if line.crashed:
+            return Cell("failed", True, mark=FAILED)
+        shown = Cell(number(line.score), True, line.is_best, mark=FAILED * (line.unscored > 0))
+        if (line.dataset, line.variant) not in pairs.index:
+            return shown
+        difference, differs = pairs.loc[(line.dataset, line.variant), ["difference", "differs"]]
+        marks = SIGNIFICANT * bool(differs) + shown.mark
+        return shown._replace(difference=signed(difference), mark=marks)
+
+    columns, body, _ = _by_dataset(lines, results, cell, "score")
+    means = standings(results["comparison"], k).set_index("variant").reindex(columns.index)
+    means["difference"] = -results["sign"] * means["mean_lead"]
+    # Like the difference, they are the variant's.
+    means = means.rename(columns={"wins": "losses", "losses": "wins"})
+    tested = [line if pd.notna(line.wins) else None for line in means.itertuples()]
+    texts: dict[str, Callable[[Any], str]] = {
+        "Difference": lambda line: signed(line.difference),
+        "W/T/L": lambda line: f"{line.wins}/{line.ties}/{line.losses}",
+        "p": lambda line: "too few" if line.too_few else p_value(line.p_value),
+    }
+    footer = [[Cell(_mean_of(means, results)), *mean_cells(means)]] + [
+        [Cell(name), *(Cell(text(line) if line else "", True) for line in tested)]
+        for name, text in texts.items()
+    ]
+    shown = ["metric", "k", "datasets", "mean", "difference", "wins", "ties", "losses", "p_value"]
+    frame = means[shown].reset_index()
+    return Sheet(["Data set", *columns["short_title"]], [body, footer] * bool(body), frame)
+
+
+def _mean_of(means: pd.DataFrame, results: Results) -> str:
+    is_limited = results["limits"] and len(means)
+    return f"Mean of {means['datasets'].max()}" if is_limited else "Mean"
 
 
 def seconds_sheet(results: Results, k: str) -> Sheet:
@@ -69,9 +109,7 @@ def seconds_sheet(results: Results, k: str) -> Sheet:
     means = standings(results["comparison"], k).set_index("variant").reindex(columns.index)
     footer = [[Cell("Geometric mean"), *best_in_bold(means["seconds"], -1, seconds)]]
     blocks = [body, footer] if means["seconds"].count() else [body] * bool(body)
-    caption = f"Seconds for one run with k {k}, as a mean over the runs that finished."
-    caption += " The last line is over the labelled data sets." * (not lines["compared"].all())
-    return Sheet(["Data set", *columns["short_title"]], blocks, frame, caption)
+    return Sheet(["Data set", *columns["short_title"]], blocks, frame)
 
 
 def estimated_k_sheet(results: Results) -> Sheet:
@@ -87,17 +125,13 @@ def estimated_k_sheet(results: Results) -> Sheet:
     frame.insert(1, "true_k", true_k.array)
     for row, k in zip(body, true_k, strict=True):
         row.insert(1, Cell(number(k, 0), True))
-    found, blank = recovery(lines).reindex(columns.index), Cell("", True)
+    found, blank = recovery(lines, results["limits"]).reindex(columns.index), Cell("", True)
     footer = [
         [Cell("True k found"), blank, *best_in_bold(found["hits"], 1, partial(number, decimals=0))],
         [Cell("Mean error"), blank, *best_in_bold(found["error"], -1, partial(number, decimals=2))],
     ]
-    caption = (
-        "The number of clusters that each method chose, as a mean over runs, beside the number "
-        "of classes. Bold: every run found that number."
-    ) + _note_on_tuning(results, lines["dataset"])
     blocks = [body, footer] if true_k.count() else [body] * bool(body)
-    return Sheet(["Data set", "True k", *columns["short_title"]], blocks, frame, caption)
+    return Sheet(["Data set", "True k", *columns["short_title"]], blocks, frame)
 
 
 def datasets_sheet(results: Results) -> Sheet:
@@ -106,7 +140,7 @@ def datasets_sheet(results: Results) -> Sheet:
     counts |= {"Numeric": "measurement", "Classes": "true_k"}
     rows = [
         [
-            Cell(line["dataset"], mark=TUNED * line["tuned_on"]),
+            Cell(results["dataset_titles"][line["dataset"]], mark=TUNED * line["tuned_on"]),
             Cell("control" if line["control"] else line["kind"]),
             *(Cell(number(line[column], 0), True) for column in counts.values()),
             Cell(f"{line['missing']:.1%}", True),
@@ -114,22 +148,20 @@ def datasets_sheet(results: Results) -> Sheet:
         ]
         for line in table.to_dict("records")
     ]
-    caption = "The data sets, with their columns by kind and the share of empty cells."
-    caption += _note_on_tuning(results, table["dataset"])
-    return Sheet(["Data set", "Kind", *counts, "Missing", "Source"], [rows], table, caption)
+    return Sheet(["Data set", "Kind", *counts, "Missing", "Source"], [rows], table)
 
 
 def _by_dataset(
     lines: pd.DataFrame, results: Results, cell: Callable[[Any], Cell], column: str
 ) -> tuple[pd.DataFrame, list[list[Cell]], pd.DataFrame]:
     """A row per data set and a column per variant: the variants, the cells and their numbers."""
-    columns = lines.drop_duplicates("variant").set_index("variant")
+    columns = in_order_of_methods(lines, results).drop_duplicates("variant").set_index("variant")
     cells = {(line.dataset, line.variant): cell(line) for line in lines.itertuples()}
     datasets = lines["dataset"].unique()
     rows = [
         [
-            Cell(name, mark=TUNED * (name in results["tuned_on"])),
-            *(cells.get((name, variant), Cell("", True)) for variant in columns.index),
+            Cell(results["dataset_titles"][name], mark=TUNED * (name in results["tuned_on"])),
+            *(cells.get((name, variant), Cell(DASH, True)) for variant in columns.index),
         ]
         for name in datasets
     ]
@@ -138,7 +170,3 @@ def _by_dataset(
     names = columns["method"].where(~columns["method"].duplicated(keep=False), columns.index)
     numbers.columns = list(names.replace({"dataset": "dataset ", "true_k": "true_k "}))
     return columns, rows, numbers.reset_index()
-
-
-def _note_on_tuning(results: Results, datasets: pd.Series) -> str:
-    return f" {TUNED} Used to tune HABOS+." * bool(datasets.isin(results["tuned_on"]).any())

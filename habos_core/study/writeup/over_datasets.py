@@ -9,11 +9,14 @@ from habos_core.methods.validity.external import HEADLINE
 from habos_core.study.results import (
     HELPERS,
     Results,
+    in_order_of_methods,
     index_title,
     standings,
     untuned,
 )
+from habos_core.study.stats.sweeps import slopes
 from habos_core.study.writeup.tables import (
+    DASH,
     FAILED,
     Cell,
     Sheet,
@@ -23,8 +26,9 @@ from habos_core.study.writeup.tables import (
     p_value,
     rank_cells,
     seconds,
+    without_empty_columns,
 )
-from habos_core.study.writeup.wording import capitalised
+from habos_core.study.writeup.titles import capitalised
 
 
 def leaderboard_sheet(results: Results, k: str = "") -> Sheet:
@@ -45,18 +49,8 @@ def leaderboard_sheet(results: Results, k: str = "") -> Sheet:
         blocks.append([list(row) for row in zip(*columns, strict=True)])
     title = results["metric_title"]
     header = ["k", "Method", f"Mean {title}", "95% interval", "Not tuned on"]
-    caption = f"Mean {title} over the data sets"
-    caption += ", with Student's t interval. " if table["ci_low"].count() else ". "
-    caption += "Not tuned on: the mean without those that HABOS+ was tuned on. " * bool(
-        len(untuned(results, k))
-    )
-    caption += "Wins counts the data sets on which a method is best, alone or tied."
-    caption += " Time is for one run, as a geometric mean." * bool(table["seconds"].count())
-    caption += f" {FAILED} Runs failed." * bool(table["failed_runs"].any())
     frame = table[["k", "variant", "mean", "ci_low", "ci_high", "mean_rank", "best_on", "seconds"]]
-    return _without_empty_columns(
-        Sheet([*header, "Mean rank", "Wins", "Time (s)"], blocks, frame, caption)
-    )
+    return without_empty_columns(Sheet([*header, "Mean rank", "Wins", "Time (s)"], blocks, frame))
 
 
 def metrics_sheet(results: Results) -> Sheet:
@@ -76,11 +70,10 @@ def metrics_sheet(results: Results) -> Sheet:
     header = ["k", "Method"]
     for metric in results["metrics"]:
         header += [capitalised(results["index_titles"][metric]), "Rank", "W/T/L", "p"]
-    caption = "Means and mean ranks over the data sets." + _note_on_focus(results, table)
     frame = table[
         ["metric", "k", "variant", "mean", "mean_rank", "wins", "ties", "losses", "p_value"]
     ]
-    return _without_empty_columns(Sheet(header, blocks, frame, caption))
+    return without_empty_columns(Sheet(header, blocks, frame))
 
 
 def comparison_sheet(results: Results, name: str) -> Sheet:
@@ -107,17 +100,10 @@ def comparison_sheet(results: Results, name: str) -> Sheet:
         blocks.append(rows)
     first, *others = results["metrics"]
     mean_of = "Mean" if others else f"Mean {results['index_titles'][first]}"
-    part, scope = {
-        "comparison": ("", "over the data sets, for every encoding and way to pick a setting"),
-        "kinds": ("Kind", "within each kind of table"),
-        "tuning": ("Tuned on", "on the data sets that HABOS+ was tuned on, and on the others"),
-    }[name]
+    part = {"comparison": "", "kinds": "Kind", "tuning": "Tuned on"}[name]
     header = ["Index", "k", part, "Data sets", "Method", mean_of, "95% interval", "Mean rank"]
-    caption = f"{mean_of} {scope}." + _note_on_focus(results, table)
-    sheet = Sheet(
-        [*header, "Failed runs", "W/T/L", "p"], blocks, table.drop(columns=HELPERS), caption
-    )
-    return _without_empty_columns(sheet)
+    sheet = Sheet([*header, "Failed runs", "W/T/L", "p"], blocks, table.drop(columns=HELPERS))
+    return without_empty_columns(sheet)
 
 
 def overview_sheet(results: Results) -> Sheet:
@@ -139,19 +125,12 @@ def overview_sheet(results: Results) -> Sheet:
             mean_cells(means.set_index("short_title").reindex(titles), 2)
             for _, means in part.groupby("k", sort=False)
         )
-        cells = (
-            [
-                a._replace(text=a.text or "-", second=b._replace(text=b.text or "-"))
-                for a, b in zip(first, second[0], strict=True)
-            ]
-            if second
-            else first
-        )
+        cells = first
+        for others in second:
+            cells = [a._replace(second=b) for a, b in zip(first, others, strict=True)]
         rows.append([Cell(name), *cells])
-    modes = " / ".join(f"k {k}" for k in table["k"].unique())
-    caption = f"Mean {results['metric_title']} with {modes}. The best is bold."
     frame = table[["tables", "k", "variant", "mean"]]
-    return Sheet(["Data sets", *titles], [rows] * bool(rows), frame, caption)
+    return Sheet(["Data sets", *titles], [rows] * bool(rows), frame)
 
 
 def validity_summary_sheet(results: Results) -> Sheet:
@@ -167,15 +146,28 @@ def validity_summary_sheet(results: Results) -> Sheet:
         ],
     ]
     header = [f"Correlation with {results['index_titles'][name]}" for name in external]
-    caption = (
-        "Internal indices on one pool of partitions from all methods, as means over the data "
-        f"sets: Spearman's rank correlation with the external indices, and the {title} by which "
-        "the partition that the index prefers falls short of the best. Where an index is "
-        "undefined, it correlates 0 and its pick counts as a failed run."
-    )
     rows = [list(row) for row in zip(*columns, strict=True)]
     header = ["Index", *header, f"{capitalised(title)} lost", "Finds the true k"]
-    return _without_empty_columns(Sheet(header, [rows] * bool(rows), table, caption))
+    return without_empty_columns(Sheet(header, [rows] * bool(rows), table))
+
+
+def slopes_sheet(results: Results, sweeps: list[dict[str, Any]]) -> Sheet:
+    """A row for each method, and a column for each sweep."""
+    table = slopes(results, sweeps)
+    names = table["parameter"].where(
+        table.groupby("parameter")["sweep"].transform("nunique") == 1,
+        table["parameter"] + ", " + table["sweep"],
+    )
+    cells = dict(zip(zip(table["short_title"], names, strict=True), table["slope"], strict=True))
+    rows = [
+        [
+            Cell(title),
+            *(Cell(number(cells.get((title, x)), 2) or DASH, True) for x in names.unique()),
+        ]
+        for title in in_order_of_methods(table, results)["short_title"].unique()
+    ]
+    header = ["Method", *(f"Slope in {name}" for name in names.unique())]
+    return Sheet(header, [rows] * bool(rows), table.drop(columns="short_title"))
 
 
 def _against_focus(line: Any) -> list[Cell]:
@@ -192,22 +184,3 @@ def _interval(line: Any) -> Cell:
 
 def _first_only(text: str, rows: list[Any]) -> Cell:
     return Cell("" if rows else text)
-
-
-def _note_on_focus(results: Results, means: pd.DataFrame) -> str:
-    if means["wins"].isna().all():
-        return ""
-    return (
-        f" W/T/L counts the data sets on which {results['titles'][results['focus']]} wins, ties "
-        "and loses against that method, and p is from Wilcoxon's signed-rank test with Holm's "
-        "correction."
-    ) + " Too few: no result could be significant on so few data sets." * bool(
-        means["too_few"].any()
-    )
-
-
-def _without_empty_columns(sheet: Sheet) -> Sheet:
-    rows = [row for block in sheet.blocks for row in block]
-    kept = [p for p in range(len(sheet.header)) if not rows or any(row[p].text for row in rows)]
-    blocks = [[[row[place] for place in kept] for row in block] for block in sheet.blocks]
-    return sheet._replace(header=[sheet.header[place] for place in kept], blocks=blocks)

@@ -1,17 +1,18 @@
 """A table as it is shown, and its Markdown and LaTeX."""
 
 from collections.abc import Callable
-from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from habos_core.study.writeup.text import latex_text, markdown_text, wrap
+from habos_core.study.writeup.escapes import latex_text, markdown_text
+from habos_core.study.writeup.titles import wrap
 
 MAX_ROWS_IN_LARGER_TYPE = 40
-FAILED, TUNED = "†", "‡"
+MAX_COLUMNS_WITH_SD_BESIDE, MAX_ROWS_WITH_SD_BELOW = 8, 24
+FAILED, TUNED, SIGNIFICANT, DASH = "†", "‡", "*", "\N{EN DASH}"
 LATEX_RULES = "".join(
     rf"\providecommand{{\{rule}rule}}{{\hline}}" for rule in ("top", "mid", "bottom")
 )
@@ -28,6 +29,7 @@ class Cell(NamedTuple):
     is_number: bool = False
     is_best: bool = False
     sd: str = ""
+    difference: str = ""  # follows in brackets
     mark: str = ""
     second: "Cell | None" = None  # follows after a slash
 
@@ -36,7 +38,6 @@ class Sheet(NamedTuple):
     header: list[str]
     blocks: list[list[list[Cell]]]  # of rows, with a rule between two blocks
     frame: pd.DataFrame  # the numbers, for the CSV file
-    caption: str = ""
     is_bare: bool = False  # in LaTeX, a tabular alone
 
     @property
@@ -44,9 +45,24 @@ class Sheet(NamedTuple):
         first = self.blocks[0][0] if self.blocks else [Cell("")] * len(self.header)
         return [cell.is_number for cell in first]
 
+    @property
+    def cells(self) -> list[Cell]:
+        return [cell for block in self.blocks for row in block for cell in row]
+
+    def has_mark(self, mark: str) -> bool:
+        return any(mark in cell.mark or cell.text == mark for cell in self.cells)
+
 
 def number(value: Any, decimals: int = 3) -> str:
-    return "" if pd.isna(value) else f"{value:z,.{decimals}f}"
+    """A large one has fewer decimals."""
+    if pd.isna(value):
+        return ""
+    return f"{value:z,.{decimals if abs(value) < 100 else 0}f}"
+
+
+def signed(value: Any, decimals: int = 3) -> str:
+    text = number(value, decimals)
+    return "+" * bool(text.strip("0.") and value > 0) + text
 
 
 def p_value(value: float) -> str:
@@ -72,7 +88,7 @@ def best_in_bold(values: pd.Series, sign: int, text: Callable[[Any], str] = numb
 def mean_cells(means: pd.DataFrame, decimals: int = 3) -> list[Cell]:
     """A method whose every run failed has no score to show."""
     return [
-        Cell("failed" if crashed else number(mean, decimals), True, is_best)
+        Cell("failed" if crashed else number(mean, decimals) or DASH, True, is_best)
         for mean, crashed, is_best in means[["mean", "crashed", "is_best"]]
         .fillna({"crashed": False, "is_best": False})
         .itertuples(index=False)
@@ -80,10 +96,21 @@ def mean_cells(means: pd.DataFrame, decimals: int = 3) -> list[Cell]:
 
 
 def rank_cells(means: pd.DataFrame) -> list[Cell]:
-    return best_in_bold(means["mean_rank"], -1, partial(number, decimals=2))
+    return best_in_bold(means["mean_rank"], -1, lambda rank: number(rank, 2) or DASH)
 
 
-def plain_sheet(frame: pd.DataFrame, header: list[str] | None = None, caption: str = "") -> Sheet:
+def without_empty_columns(sheet: Sheet) -> Sheet:
+    rows = [row for block in sheet.blocks for row in block]
+    kept = [
+        place
+        for place in range(len(sheet.header))
+        if not rows or any(row[place].text not in ("", DASH) for row in rows)
+    ]
+    blocks = [[[row[place] for place in kept] for row in block] for block in sheet.blocks]
+    return sheet._replace(header=[sheet.header[place] for place in kept], blocks=blocks)
+
+
+def plain_sheet(frame: pd.DataFrame, header: list[str] | None = None) -> Sheet:
     """A frame as it stands."""
     names = [str(name) for name in frame.columns]
     is_numeric = [issubclass(kind.type, Real) for kind in frame.dtypes]
@@ -91,7 +118,7 @@ def plain_sheet(frame: pd.DataFrame, header: list[str] | None = None, caption: s
         list(map(Cell, map(_cell_text, row, names), is_numeric))
         for row in frame.itertuples(index=False)
     ]
-    return Sheet(header or names, [rows] if rows else [], frame, caption, is_bare=True)
+    return Sheet(header or names, [rows] if rows else [], frame, is_bare=True)
 
 
 def _cell_text(value: Any, column: str) -> str:
@@ -108,6 +135,7 @@ def markdown(table: Sheet | pd.DataFrame) -> str:
     def text(cell: Cell) -> str:
         shown = markdown_text(cell.text)
         shown = (f"**{shown}**" if cell.is_best else shown) + f" ± {cell.sd}" * bool(cell.sd)
+        shown += f" ({cell.difference})" * bool(cell.difference)
         return shown + markdown_text(cell.mark) + (f" / {text(cell.second)}" if cell.second else "")
 
     sheet = table if isinstance(table, Sheet) else plain_sheet(table)
@@ -123,8 +151,14 @@ def latex(sheet: Sheet) -> str:
     """It needs no package, and uses booktabs and graphicx if they are loaded."""
     sides = ["r" if right else "l" for right in sheet.is_right_aligned]
     rows = [" & ".join(map(_latex_heading, sheet.header, sides)) + r" \\"]
+    is_wide = len(sides) > MAX_COLUMNS_WITH_SD_BESIDE
+    is_stacked = is_wide and sum(map(len, sheet.blocks)) <= MAX_ROWS_WITH_SD_BELOW
     for block in sheet.blocks:
-        rows += [r"\midrule", *(" & ".join(map(_latex_cell, row)) + r" \\" for row in block)]
+        rows.append(r"\midrule")
+        for row in block:
+            rows.append(" & ".join(_latex_cell(cell, not is_stacked) for cell in row) + r" \\")
+            if is_stacked and any(below := [*map(_latex_addition, row)]):
+                rows[-1] += "[-2pt] " + " & ".join(below) + r" \\"
     lines = [rf"\begin{{tabular}}{{{''.join(sides)}}}", r"\toprule", *rows, r"\bottomrule"]
     tabular = "\n".join([*lines, r"\end{tabular}"])
     if sheet.is_bare:
@@ -132,7 +166,7 @@ def latex(sheet: Sheet) -> str:
     size = "footnotesize" if len(rows) <= MAX_ROWS_IN_LARGER_TYPE else "scriptsize"
     lines = [
         LATEX_RULES + r"\ifdefined\habostable\else\newsavebox\habostable\fi",
-        rf"\begingroup\{size}\setlength{{\tabcolsep}}{{4pt}}%",
+        rf"\begingroup\{size}\setlength{{\tabcolsep}}{{{3 if is_wide else 4}pt}}%",
         rf"\begin{{lrbox}}{{\habostable}}{tabular}\end{{lrbox}}%",
         FIT_TO_PAGE,
         r"\noindent\usebox\habostable\endgroup",
@@ -145,8 +179,14 @@ def _latex_heading(title: str, side: str) -> str:
     return rf"\shortstack[{side}]{{" + r"\strut\\".join(lines) + r"\strut}"
 
 
-def _latex_cell(cell: Cell) -> str:
+def _latex_cell(cell: Cell, with_addition: bool = True) -> str:
     shown = rf"\textbf{{{latex_text(cell.text)}}}" if cell.is_best else latex_text(cell.text)
-    shown += rf"{{\tiny$\pm${cell.sd}}}" * bool(cell.sd)
+    shown += _latex_addition(cell) * with_addition
     shown += rf"\rlap{{\textsuperscript{{{latex_text(cell.mark)}}}}}" * bool(cell.mark)
     return shown + (f" / {_latex_cell(cell.second)}" if cell.second else "")
+
+
+def _latex_addition(cell: Cell) -> str:
+    if cell.difference:
+        return rf"{{\scriptsize\ ({latex_text(cell.difference)})}}"
+    return rf"{{\scriptsize$\pm${cell.sd}}}" * bool(cell.sd)

@@ -1,19 +1,15 @@
-r"""Text for LaTeX, HTML, Markdown and figures.
+r"""The maths that a title may hold, such as $\alpha$-means.
 
-Only a title may hold maths, such as $\alpha$-means. `with_maths` swaps its dollar signs for marks
-from Unicode's private range, which no name can hold. So a sentence may mix titles with any other
-text, and that stays text. References to floats and citations travel between marks too.
+`with_maths` swaps its dollar signs for two characters of Unicode's private range, which no name
+can hold. Dollar signs in any other text therefore stay dollar signs.
 """
 
 import html
 import re
 import textwrap
-import unicodedata
-from collections.abc import Callable, Iterable
 
-OPEN, CLOSE, TEX_OPEN, TEX_CLOSE = "\ue000\ue001\ue002\ue003"
+OPEN, CLOSE = "\ue000", "\ue001"
 MARKED_MATHS = re.compile(f"{OPEN}([^{CLOSE}]*){CLOSE}")
-LATEX_ONLY = re.compile(rf"{TEX_OPEN}((?:[\w .,()~]|\\(?:ref|cite)\{{[\w:.,+/-]+\}})*){TEX_CLOSE}")
 TYPED_MATHS = re.compile(r"\$(?=\S)([^$]+?)(?<=\S)\$(?!\d)")  # as in Pandoc: not "$5 or $6"
 
 _GREEK = (
@@ -50,23 +46,6 @@ FORMS = {
     "_": "<sub>{}</sub>",
 }
 
-LATEX_ESCAPES = {
-    **{mark: f"\\{mark}" for mark in "&%$#_{}"},
-    **{mark: f"{{{mark}}}" for mark in "[]*"},  # after \\ these would be options
-    **{character: f"${command}$" for character, command in COMMANDS.items()},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": "$<$",
-    ">": "$>$",
-    "|": r"\textbar{}",
-    '"': r"\texttt{\char34}",
-}
-PDFLATEX_LETTER = re.compile(
-    "[a-zA-Z][\u0300-\u0304\u0306-\u0308\u030a-\u030c\u0327]"
-    "|[ßæøœłÆØŒŁ²³°\u2013\u2014\u2018\u2019\u201c\u201d]"
-)
-
 
 def with_maths(title: str) -> str:
     """Marks a title's maths. What is outside the subset that every output can show stays text."""
@@ -75,58 +54,9 @@ def with_maths(title: str) -> str:
         source = re.sub(r"\\(text|textrm|operatorname)\b", r"\\mathrm", match[1])
         source = re.sub(r"\\(le|ge|ne)\b", r"\\\1q", source)
         source = "".join(f"{COMMANDS[c]} " if c in COMMANDS else c for c in source).strip()
-        return f"{OPEN}{source}{CLOSE}" if _maths_as_html(source) else match[0]
+        return f"{OPEN}{source}{CLOSE}" if maths_as_html(source) else match[0]
 
     return TYPED_MATHS.sub(marked, title)
-
-
-def refer(*labels: str) -> str:
-    """Such as " (Table 2, Figure 1)", for labels that start with tab: or fig:. LaTeX shows it."""
-    floats = []
-    for kind, word in {"tab:": "Table", "fig:": "Figure"}.items():
-        if refs := [f"\\ref{{{label}}}" for label in labels if label.startswith(kind)]:
-            floats.append(f"{word}{'s' * (len(refs) > 1)}~{' and~'.join(refs)}")
-    return f"{TEX_OPEN} ({', '.join(floats)}){TEX_CLOSE}" if floats else ""
-
-
-def cite(keys: Iterable[str]) -> str:
-    """LaTeX shows it."""
-    listed = ",".join(key for key in dict.fromkeys(keys) if re.fullmatch(r"[\w:.+/-]+", key))
-    return f"{TEX_OPEN}~\\cite{{{listed}}}{TEX_CLOSE}" if listed else ""
-
-
-def as_typed(text: str) -> str:
-    """For CSV files."""
-    return MARKED_MATHS.sub(r"$\1$", text)
-
-
-def plain_text(text: str) -> str:
-    return _converted(text, str, lambda x: html.unescape(re.sub("<.*?>", "", _maths_as_html(x))))
-
-
-def html_text(text: str) -> str:
-    return _converted(text, html.escape, lambda x: f'<i class="maths">{_maths_as_html(x)}</i>')
-
-
-def figure_text(text: str) -> str:
-    return _converted(text, lambda plain: plain.replace("$", r"\$"))
-
-
-def markdown_text(text: str) -> str:
-    def escaped(plain: str) -> str:
-        plain = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", plain)
-        return re.sub("<(?![ 0-9])", "&lt;", plain.replace("&", "&amp;"))
-
-    return _converted(" ".join(text.split()), escaped, lambda x: f"${x}$".replace("|", r"\|"))
-
-
-def latex_text(text: str) -> str:
-    def escaped(plain: str) -> str:
-        plain = re.sub(r"(?<![^ (])-(?=\d+\.\d)", "\N{MINUS SIGN}", plain)
-        return "".join(map(_latex_character, unicodedata.normalize("NFC", plain)))
-
-    parts = LATEX_ONLY.split(" ".join(text.split()))
-    return "".join(x if place % 2 else _converted(x, escaped) for place, x in enumerate(parts))
 
 
 def wrap(text: str, width: int, **options: int | bool | str) -> list[str]:
@@ -136,17 +66,7 @@ def wrap(text: str, width: int, **options: int | bool | str) -> list[str]:
     return [re.sub(OPEN, lambda _: next(formulas, ""), line) for line in lines]
 
 
-def _converted(
-    text: str, escaped: Callable[[str], str], maths: Callable[[str], str] = "${}$".format
-) -> str:
-    parts = MARKED_MATHS.split(LATEX_ONLY.sub("", text))
-    return "".join(
-        maths(part) if place % 2 and _maths_as_html(part) else escaped(part)
-        for place, part in enumerate(parts)
-    )
-
-
-def _maths_as_html(source: str) -> str:
+def maths_as_html(source: str) -> str:
     """Empty if the source is not well formed, or goes beyond SYMBOLS and FORMS."""
     try:
         return _group([*re.findall(r"\\[a-zA-Z]+|\\.|\S", source), "}"][::-1], is_whole=True)
@@ -191,12 +111,5 @@ def _argument(tokens: list[str], of: str) -> str:
     return _atom(tokens)
 
 
-def _latex_character(character: str) -> str:
-    if (
-        character in LATEX_ESCAPES
-        or character.isascii()
-        or PDFLATEX_LETTER.fullmatch(unicodedata.normalize("NFD", character))
-    ):
-        return LATEX_ESCAPES.get(character, character)
-    # XeLaTeX and LuaLaTeX take any character. pdfLaTeX would stop, so it prints the code point.
-    return rf"{{\ifdefined\Umathchar {character}\else U+{ord(character):04X}\fi}}"
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
