@@ -23,7 +23,7 @@ def draw_scores(table: pd.DataFrame, results: Results) -> Figure:
     widths = contests["variant"].nunique().to_numpy()
     margins = style.inches_of(map(style.one_line, table["dataset"].unique())) + 0.15 * len(widths)
     margins += 0.5 * (len(starts) > 1)
-    is_narrow = margins + 0.27 * sum(widths) < style.width_of(results, is_narrow=True)
+    is_narrow = len(widths) == 1 and margins + 0.27 * widths[0] < style.width_of(results, True)
     figure = style.new_figure(results, len(kinds) * parts.row_height(len(kinds)) + 1.3, is_narrow)
     axes = figure.subplots(1, len(widths), sharey=True, squeeze=False, width_ratios=widths)[0]
     for ax, (k, part), width in zip(axes, contests, widths, strict=True):

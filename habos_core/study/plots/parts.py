@@ -34,7 +34,7 @@ def panels(
     columns = -(-len(groups) // rows)
     figure = style.new_figure(results, min(rows * height + 0.4, style.MAX_HEIGHT - 0.6), is_narrow)
     axes = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
-    letters = style.letters_in((width - 0.6) / columns)
+    letters = style.letters_in((width - 0.6) / columns, "axes.titlesize")
     for ax, (name, _) in zip(axes, groups, strict=False):
         ax.set_title(style.wrapped(str(name), letters, 2))
     for place in range(len(groups), len(axes)):

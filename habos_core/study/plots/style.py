@@ -104,14 +104,16 @@ def _notice(results: Results) -> Figure:
 
 def small_points() -> float:
     """The size of the labels of ticks, which other small text takes too."""
-    points = font_manager.FontProperties(size=mpl.rcParams["ytick.labelsize"]).get_size_in_points()
-    return float(points)
+    return _points("ytick.labelsize")
 
 
-def letters_in(inches: float, is_small: bool = False) -> int:
-    """About how many fit."""
-    points = small_points() if is_small else mpl.rcParams["font.size"]
-    return max(int(inches * 72 / (0.58 * points)), 4)
+def _points(setting: Any) -> float:
+    return float(font_manager.FontProperties(size=mpl.rcParams[setting]).get_size_in_points())
+
+
+def letters_in(inches: float, setting: str = "figure.labelsize") -> int:
+    """About how many fit, at the size that this setting of Matplotlib gives."""
+    return max(int(inches * 72 / (0.58 * _points(setting))), 4)
 
 
 def inches_of(texts: Any) -> float:
