@@ -4,11 +4,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 from invented import results_of, runs_of, study_of
+from matplotlib import rcParams
 from matplotlib.image import imread
 from processes import HABOS, run, times_written, write_config
 
 from habos_core.study.plots import methods, overview
+from habos_core.study.plots.style import small_points, styled
 from habos_core.study.results import for_metric
 
 
@@ -38,3 +41,10 @@ def test_an_edited_style_redraws_and_fits_nothing(folder):
         assert pixels[0].tolist() == colour and np.all(pixels == [1, 0, 0], axis=1).any()
         fits.append(times_written(folder, "results/default/store/**/*.*"))
     assert fits[0] == fits[1]
+
+
+@pytest.mark.parametrize(("points", "small"), [(7, 7), (12, 11)])
+def test_small_text_follows_a_style_but_stays_legible(folder, points, small):
+    Path("own.mplstyle").write_text(f"font.size: {points}\npdf.fonttype: 3\n")
+    with styled({"style": {"mplstyle": "own.mplstyle"}}):
+        assert (small_points(), rcParams["pdf.fonttype"]) == (small, 42)

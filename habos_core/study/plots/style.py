@@ -23,7 +23,7 @@ from habos_core.tables.files.writing import write_text, writing
 # narrowest text among the usual ones, so that no journal's template has to shrink a figure.
 TEXT_WIDTH, COLUMN_WIDTH = {1: 4.75, 2: 6.45}, {1: 4.75, 2: 3.15}
 MAX_HEIGHT = 6.4
-SMALLEST_POINTS = 7
+POINTS, SMALLEST_POINTS = 8, 7
 DPI = 200
 COLOURS = [sns.color_palette("colorblind")[place] for place in (0, 1, 2, 4, 3, 9, 5, 7, 6)]
 COLOURS += [(0.15, 0.15, 0.15)]  # in place of its yellow, which is faint on white
@@ -61,18 +61,20 @@ def save_figure(
 
 
 def styled(results: Results) -> AbstractContextManager[None]:
-    users = filter(None, [results["style"]["mplstyle"]])
+    users = [*filter(None, [results["style"]["mplstyle"]])]
+    with mpl.style.context([{"font.size": POINTS}, *users]):
+        small = max(mpl.rcParams["font.size"] - 1, SMALLEST_POINTS)
     # Publishers refuse Type 3 fonts, which some of Matplotlib's styles would bring back.
-    return mpl.style.context([_defaults(), *users, {"pdf.fonttype": 42}])
+    return mpl.style.context([_defaults(small), *users, {"pdf.fonttype": 42}])
 
 
-def _defaults() -> Any:
+def _defaults(small: float) -> Any:
     installed = set(font_manager.get_font_names())
     return sns.axes_style("whitegrid") | {
         "font.family": ["DejaVu Sans", *(font for font in FALLBACK_FONTS if font in installed)],
-        "font.size": 8,
+        "font.size": POINTS,
         **dict.fromkeys(["axes.titlesize", "figure.titlesize", "figure.labelsize"], "medium"),
-        **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], SMALLEST_POINTS),
+        **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], small),
         **dict.fromkeys(["xtick.major.pad", "ytick.major.pad"], 0),
         "axes.titlepad": 3,
         "lines.linewidth": 1.1,
