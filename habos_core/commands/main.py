@@ -9,7 +9,7 @@ from habos_core import __version__
 from habos_core.commands import cluster, draw, init, inspect, name, predict, run, score, verify
 from habos_core.commands.flags import CLUSTER, COLUMN_HELP, READING, TABLE, taking
 from habos_core.errors import ERROR_MARK, InputError
-from habos_core.methods.runtime.interpreter import call_on_roomy_stack, collect_seldom
+from habos_core.methods.runtime.interpreter import collect_seldom
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command(cls=taking(TABLE), epilog=COLUMN_HELP)(inspect.inspect)
@@ -36,7 +36,7 @@ def habos(
 def main() -> None:
     collect_seldom()
     try:
-        call_on_roomy_stack(app)
+        app()
     except InputError as error:
         print(f"{ERROR_MARK}{error}", file=sys.stderr)
         sys.exit(2)

@@ -49,3 +49,15 @@ def test_a_full_disk_stops_nothing(compiles, monkeypatch):
 
     monkeypatch.setattr("os.replace", refuse)
     assert compiles()
+
+
+def count_and_fail(calls):
+    calls[0] += 1
+    raise ValueError("the kernel's own")
+
+
+@pytest.mark.usefixtures("compiles")
+def test_a_kernel_that_fails_is_not_run_again():
+    with pytest.raises(ValueError, match="kernel's own"):
+        kernel.kernel(count_and_fail)(calls := np.array([0]))
+    assert calls[0] == 1

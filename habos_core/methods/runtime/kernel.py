@@ -4,6 +4,7 @@ numba is slow to import, so a module of kernels loads it only with an inlined pa
 """
 
 import hashlib
+import pickle
 import re
 import shutil
 from collections.abc import Callable
@@ -37,8 +38,11 @@ def kernel(function: Function) -> Function:
         nonlocal compiled
         try:
             compiled = compiled or _jit(function, _cache_folder(function))
+        except (OSError, RuntimeError):  # numba's error for a folder that it cannot write to
+            compiled = _jit(function, None)
+        try:
             return compiled(*arguments)
-        except Exception:  # from a cache that is unwritable, or damaged in any way
+        except (OSError, EOFError, pickle.UnpicklingError):  # the cache's; no kernel raises these
             shutil.rmtree(_cache_folder(function), ignore_errors=True)
             compiled = _jit(function, None)
         return compiled(*arguments)
