@@ -143,6 +143,10 @@ class HABOSPlus(CategoricalClusterer):
         """
         return self._assign(X).log_likelihood
 
+    def score(self, X: Any, y: Any = None) -> float:
+        """The mean of `score_samples`, by which scikit-learn's cross-validation compares models."""
+        return float(np.mean(self.score_samples(X)))
+
     def _check_parameters(self) -> None:
         check_parameters(**self.get_params())
 

@@ -77,5 +77,7 @@ def _with_numbers(written: pd.Series, typed: pd.Series | None) -> pd.Series:
 
 def _spells(text: str, number: float) -> bool:
     """Not so where the number only stands for the text: an open end, a date or a percentage."""
-    spelt, meant = (re.sub(r"\D", "", each).strip("0") for each in (text, f"{number:.15g}"))
+    if text == (digits := f"{number:.15g}") and text[-1].isdigit() and "e" not in text:
+        return True  # the usual case, which needs no regular expression
+    spelt, meant = (re.sub(r"\D", "", each).strip("0") for each in (text, digits))
     return not np.isnan(number) and spelt == meant and not re.search(r"[^\W\d]|[%<>≤≥]|\+$", text)

@@ -2,9 +2,10 @@ import pickle
 
 import numpy as np
 import pytest
-from samples import bundled
+from samples import bundled, planted
 from sklearn.base import clone
 from sklearn.impute import SimpleImputer
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -37,3 +38,10 @@ def test_clone_pipeline_and_pickle(estimator):
     if hasattr(model, "cut"):
         other = model.n_clusters_ + 1
         assert np.array_equal(copy.cut(other), model.cut(other))
+
+
+def test_cross_validation_needs_no_scorer_and_finds_the_planted_k():
+    table = planted(rows=300, columns=8, k=3, noise=0.2)[0]
+    search = GridSearchCV(HABOSPlus(), {"n_clusters": [1, 2, 3]}, cv=3).fit(table)
+    assert search.best_params_ == {"n_clusters": 3}
+    assert search.score(table) == search.best_estimator_.score_samples(table).mean()

@@ -25,7 +25,7 @@ def view_of(table, labels):
 
 
 def described(table, labels):
-    return [words.description(traits, {}) for traits in view_of(table, labels)["traits"]]
+    return [words.description(traits, str) for traits in view_of(table, labels)["traits"]]
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -73,6 +73,7 @@ def test_on_a_phone_tables_keep_their_headers_and_names(pages, open_page):
     names = page.locator(".side:visible thead small")
     assert names.all_inner_texts() == NAMES and all(in_sight(names))
     page = open_page(pages[16])
+    page.set_viewport_size(PHONE | {"width": 640})  # any narrower, it shows one cluster at a time
     page.evaluate("document.querySelector('#side-by-side .pane').scrollIntoView({block: 'end'})")
     page.evaluate("document.querySelector('#side-by-side .pane').scrollTo(9999, 9999)")
     assert in_sight(page.locator(".side:visible thead small"))[-3:] == [True] * 3
@@ -102,3 +103,42 @@ def test_the_flag_beside_a_column_brings_it_back(habos, open_page, name):
     assert "and 4 columns" in habos(*command).stdout
     flag = open_page(Path("out/report.html")).inner_text("#set-aside code")
     assert "and 5 columns" in habos(*command, *shlex.split(flag)).stdout
+
+
+def test_what_tells_items_and_names_apart_stays_in_sight(folder, open_page):
+    items = ["staff", "prices", "shelves", "music", "lights", "queues", "parking", "signs"]
+    places = ["urban", "rural", "north", "south", "east", "west", "abroad"]
+    table = planted(rows=350, columns=8, k=7, noise=0.1)[0].map("answer {}".format)
+    table.columns = [
+        "Thinking about your most recent visit to one of our stores, how would you describe the "
+        f"{item} that you came across on that particular occasion, all things considered?"
+        for item in items
+    ]
+    result = cluster_table(table, k=7, max_clusters=8)
+    result.rename([f"Price-conscious families with children, {x}" for x in places]).save("out")
+    assert all(any(x in line for x in items) for line in repr(result).splitlines() if " = " in line)
+    page = open_page(folder / "out/report.html")
+    page.set_viewport_size(PHONE)
+    for rests, words in (
+        (".k7 li:first-child .question .stem + span", items),
+        (".k7 .legend .stem + span", places),
+    ):
+        found = page.locator(rests).all()
+        assert len(found) == 7 and all(x.inner_text().split()[0] in words for x in found)
+        assert all(x.bounding_box()["width"] > 20 for x in found)
+
+    page.locator(".k7 [for=only5]").click()
+    heads = page.locator(".k7 .side thead th:visible").all_inner_texts()
+    assert len(heads) == 3 and heads[1].endswith("west") and heads[2] == "All"
+    assert page.locator(".k7 .side").bounding_box()["width"] <= PHONE["width"]
+    page.set_viewport_size(DESK)
+    assert page.locator(".k7 .side thead th:visible").count() == 9
+
+
+def test_the_switch_marks_the_second_best_k(pages, open_page):
+    levels = pd.read_csv(pages[4].with_name("levels.csv")).sort_values("score")
+    page = open_page(pages[4])
+    page.set_viewport_size(PHONE)
+    marked = page.locator("#switch label", has_text="(second best)")
+    assert marked.get_attribute("for") == f"k{levels['k'].iloc[1]}"
+    assert all(in_sight(page.locator("#controls label")))

@@ -13,6 +13,7 @@ COLOURS = [
     *("#0173b2", "#c25400", "#02805d", "#a8478f", "#6b5b00"),
     *("#4b3fa8", "#b3203a", "#00737d", "#7a4a2b", "#555d66"),
 ]
+NAME_STEM_LETTERS = 10
 
 
 def segment_page(summary: dict[str, Any], content: dict[str, Any]) -> str:
@@ -22,6 +23,11 @@ def segment_page(summary: dict[str, Any], content: dict[str, Any]) -> str:
         for name, kind in summary["column_kinds"].items()
         if kind not in (*USABLE, "empty")
     ]
+
+    def parted_names(k: int) -> list[words.Parted]:
+        names = words.cluster_names(summary, k)
+        return [*map(words.parted(names, NAME_STEM_LETTERS).__getitem__, names)]
+
     return render(
         __package__,
         "segments.html",
@@ -33,7 +39,8 @@ def segment_page(summary: dict[str, Any], content: dict[str, Any]) -> str:
         profile_plot=profile_plot,
         colours=COLOURS,
         column_title=lambda column: words.title(column, summary["questions"]),
-        short_title=lambda column: words.short_title(column, summary["questions"]),
+        short_title=words.parted_titles(summary, 160),
+        parted_names=parted_names,
     )
 
 

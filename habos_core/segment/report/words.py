@@ -2,14 +2,19 @@
 
 import math
 import re
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
+from os.path import commonprefix
 from typing import Any, NamedTuple, Self
 
 from habos_core.methods.registry import METHODS
 from habos_core.notices import Notice, counted
 
 MAX_CLUSTERS_IN_TERMINAL, TRAITS_IN_TERMINAL = 10, 3
-LONG_TITLE = 50
+LONG_TITLE, STEM_LETTERS = 50, 24
 MAX_PLAIN, MAX_DECIMALS = 1e15, 9  # past these, a number gets an exponent
 BATTERY_ITEM = re.compile(r".{20,}? - (.{3,})|.{20,}\[(.{3,})\]")
 INSTRUCTION = re.compile(r"(?<=\?) [^?\[]*\ball that apply\W*?(?= \[)", re.IGNORECASE)
@@ -32,6 +37,56 @@ def short_title(column: str, questions: dict[str, str], most: int = 160) -> str:
     if len(text) > LONG_TITLE and (item := BATTERY_ITEM.fullmatch(questions.get(column, column))):
         text = f"{column}: " * (column in questions) + (item[1] or item[2])
     return shortened(text, most)
+
+
+class Parted(NamedTuple):
+    """A text, parted where it stops being like others. If room is short, the stem gives way."""
+
+    stem: str
+    rest: str
+
+    def within(self, most: int) -> "Parted":
+        stem = shortened(self.stem, max(most - len(self.rest), STEM_LETTERS))
+        return Parted(stem, shortened(self.rest, most - len(stem)))
+
+    def __str__(self) -> str:
+        return self.stem + self.rest
+
+
+Titles = Callable[[str], Parted]  # by column
+
+
+def parted(texts: Iterable[str], least: int = STEM_LETTERS) -> dict[str, Parted]:
+    """A stem is whole words, of which a text shares at least about `least` letters with another."""
+    found, waiting = {}, [(0, list(dict.fromkeys(texts)))]
+    for start, alike in waiting:
+        groups = defaultdict(list)
+        for text in alike:
+            groups[text[start : start + least]].append(text)
+        for group in groups.values():
+            shared = commonprefix(group)  # noqa: RUF071 - these are no paths
+            if len(group) > 1 and (end := shared.rfind(" ") + 1) > start:
+                waiting.append((end, group))
+            else:
+                found |= {text: Parted(text[:start], text[start:]) for text in group}
+    return found
+
+
+def parted_titles(summary: Summary, most: int = 60) -> Titles:
+    """For a column, its short title. The items of a grid keep the words in which they differ."""
+    questions = summary["questions"]
+
+    def wording(column: str) -> str:
+        return short_title(column, questions, sys.maxsize).removeprefix(f"{column}: ")
+
+    known = parted(map(wording, [*questions, *summary["column_kinds"]]))
+
+    def of(column: str) -> Parted:
+        whole, found = short_title(column, questions, sys.maxsize), known.get(wording(column))
+        rest = found.rest if found and found.stem else whole
+        return Parted(whole.removesuffix(rest), rest).within(most)
+
+    return cache(of)
 
 
 def shortened(text: str, most: int) -> str:
@@ -157,26 +212,26 @@ class Finding(NamedTuple):
         return cls(trait["value"], *texts)
 
 
-def trait_text(trait: dict[str, Any], questions: dict[str, str]) -> str:
-    name, found = short_title(trait["column"], questions, 60), Finding.of(trait)
+def trait_text(trait: dict[str, Any], titles: Titles) -> str:
+    name, found = titles(trait["column"]), Finding.of(trait)
     return f"{name} = {shortened(found.value, 50)}: {found.in_cluster} (all {found.in_all})"
 
 
-def description(traits: list[dict[str, Any]], questions: dict[str, str]) -> list[str]:
+def description(traits: list[dict[str, Any]], titles: Titles) -> list[str]:
     """One cluster's traits among the columns that were clustered, the strongest first."""
-    texts = [trait_text(trait, questions) for trait in traits if trait["clustered"]]
+    texts = [trait_text(trait, titles) for trait in traits if trait["clustered"]]
     return texts or ["no value stands out"]
 
 
 def closing_lines(summary: Summary, traits: list[list[dict[str, Any]]]) -> list[str]:
     k, names, questions = summary["n_clusters"], summary["names"], summary["questions"]
-    lines = [headline(summary)]
+    lines, titles = [headline(summary)], parted_titles(summary)
     width = len(f"{max(summary['sizes']):,}")
     for cluster, of_cluster in enumerate(traits[:MAX_CLUSTERS_IN_TERMINAL] if k > 1 else []):
         size, noun = counted(summary["sizes"][cluster], "row").split()
         start = f"{cluster:3}: {size:>{width}} {noun:4} {percent(summary['shares'][cluster]):>4}  "
         texts = [names[cluster]] if names else []
-        texts += description(of_cluster, questions)[:TRAITS_IN_TERMINAL]
+        texts += description(of_cluster, titles)[:TRAITS_IN_TERMINAL]
         lines += [start + texts[0], *(" " * len(start) + text for text in texts[1:])]
     if k > MAX_CLUSTERS_IN_TERMINAL:
         lines.append(f"     and {k - MAX_CLUSTERS_IN_TERMINAL:,} more")

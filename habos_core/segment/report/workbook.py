@@ -63,11 +63,9 @@ def _summary_rows(summary: dict[str, Any], view: dict[str, Any]) -> Iterator[Row
     yield from ([f"Warning: {warning}"] for warning in summary["warnings"])
     yield []
     yield header("Cluster", "Name", "Rows", "Share", "What sets it apart")
-    traits = dict(enumerate(view["traits"]))
+    traits, titles = dict(enumerate(view["traits"])), words.parted_titles(summary)
     for cluster, name in enumerate(words.cluster_names(summary)):
-        texts = (
-            words.description(traits[cluster], summary["questions"]) if cluster in traits else []
-        )
+        texts = words.description(traits[cluster], titles) if cluster in traits else []
         size, share = summary["sizes"][cluster], summary["shares"][cluster]
         yield [cluster, name, size, (share, SHARE), *texts[:1]]
         yield from ([None, None, None, None, text] for text in texts[1:])
@@ -84,8 +82,9 @@ def _summary_rows(summary: dict[str, Any], view: dict[str, Any]) -> Iterator[Row
 def _side_by_side(summary: dict[str, Any], view: dict[str, Any]) -> Iterator[Row]:
     yield header("Column", "Value", *words.cluster_names(summary)[: len(view["shares"])], "All")
     yield [None, "share of all", *((share, SHARE) for share in view["shares"])]
+    short_title = words.parted_titles(summary, 64)
     for column in view["columns"]:
-        title = words.short_title(column["name"], summary["questions"], 64)
+        title = str(short_title(column["name"]))
         title += "" if column["clustered"] else " (kept out)"
         lines = [(line["value"], SHARE["num_format"], line) for line in column["shares"]]
         if mean := column["mean"]:
