@@ -16,7 +16,7 @@ def name(
     force: flags.Force = False,
 ) -> None:
     """Name the clusters in every file of a result, without a new fit."""
-    from habos_core.segment.rename import rename_result
+    from habos_core.segment.output.rename import rename_result
 
     by_number = {}
     for pair in names:

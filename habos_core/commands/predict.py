@@ -27,8 +27,8 @@ def predict(
     """Label new rows with a saved model, and compare the clusters' shares with the fit's."""
     from habos_core.notices import counted
     from habos_core.segment.model import load_model
-    from habos_core.segment.predicted_file import write_predictions
-    from habos_core.segment.shares import share_lines
+    from habos_core.segment.predict.predicted_file import write_predictions
+    from habos_core.segment.predict.shares import share_lines
 
     prediction = load_model(model)._prediction(file, context.obj, weight)
     with showing_progress():

@@ -10,9 +10,9 @@ from typing import Any
 import pandas as pd
 
 from habos_core.notices import Notice, warn
-from habos_core.segment.folder import answer_view, reserved, write_folder
 from habos_core.segment.model import Model
-from habos_core.segment.names import Names, renamed, with_names
+from habos_core.segment.output.folder import answer_view, reserved, write_folder
+from habos_core.segment.output.names import Names, renamed, with_names
 from habos_core.segment.pickles import PICKLE_VERSION, clustering_state
 from habos_core.segment.report.page import notebook_view
 from habos_core.segment.report.words import closing_lines

@@ -11,12 +11,12 @@ import pandas as pd
 
 from habos_core.errors import InputError
 from habos_core.notices import counted, listed, warn
-from habos_core.segment.labels import index_of_rows
 from habos_core.segment.model_json import ModelFile
-from habos_core.segment.names import Names, renamed
-from habos_core.segment.ownership import check_replaceable, is_of_a_result, is_unedited
+from habos_core.segment.output.labels import index_of_rows
+from habos_core.segment.output.names import Names, renamed
+from habos_core.segment.output.ownership import check_replaceable, is_of_a_result, is_unedited
 from habos_core.segment.pickles import PICKLE_VERSION, model_state
-from habos_core.segment.prediction import Prediction
+from habos_core.segment.predict.prediction import Prediction
 from habos_core.tables.files.options import Reading
 from habos_core.tables.files.read import Input
 from habos_core.tables.files.writing import read_json, write_text

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from habos_core import __version__
 from habos_core.errors import InputError
-from habos_core.segment.baseline import Baseline
+from habos_core.segment.predict.baseline import Baseline
 from habos_core.segment.stored_posterior import StoredPosterior
 from habos_core.tables.files.writing import as_input_error, json_text, read_json
 from habos_core.tables.schema.schema import Schema

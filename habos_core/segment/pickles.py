@@ -6,8 +6,8 @@ import pandas as pd
 import pyarrow as pa
 
 from habos_core.errors import InputError
-from habos_core.segment.labels import assigned_blocks, plain_blocks
-from habos_core.segment.original_rows import original_rows
+from habos_core.segment.output.labels import assigned_blocks, plain_blocks
+from habos_core.segment.output.original_rows import original_rows
 
 PICKLE_VERSION = 3  # those of 0.1.0 state no number, and hold objects of private classes
 

@@ -14,9 +14,9 @@ from habos_core.methods.validity.counts import Counts
 from habos_core.methods.validity.dissimilarity import cvisfd
 from habos_core.methods.validity.internal import INDICES, MAX_CELLS, internal_indices
 from habos_core.notices import Notice, counted, listed
-from habos_core.segment.comparisons import agreement
-from habos_core.segment.labels import beside_ours
-from habos_core.segment.sample import take
+from habos_core.segment.describe.comparisons import agreement
+from habos_core.segment.describe.sample import take
+from habos_core.segment.output.labels import beside_ours
 from habos_core.tables.files.options import Reading
 from habos_core.tables.files.read import read_source
 from habos_core.tables.files.source import Source

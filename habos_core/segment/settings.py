@@ -13,8 +13,8 @@ from habos_core.methods.encoding.inputs import Table
 from habos_core.methods.encoding.names import ENCODINGS
 from habos_core.methods.registry import METHODS
 from habos_core.notices import Notice, listed
-from habos_core.segment.labels import is_answered
 from habos_core.segment.options import ClusterOptions, EstimatorOptions
+from habos_core.segment.output.labels import is_answered
 from habos_core.segment.report.words import RowsWithoutAnswers
 from habos_core.segment.weights import Weights, is_frequency_table
 from habos_core.tables.files.read import Input

@@ -11,8 +11,9 @@ import pytest
 from samples import ROOT
 
 from habos_core import InputError, cluster_table
-from habos_core.segment import cluster, predicted_file
-from habos_core.segment.ownership import RESULT_FILES
+from habos_core.segment import cluster
+from habos_core.segment.output.ownership import RESULT_FILES
+from habos_core.segment.predict import predicted_file
 from habos_core.tables.files.writing import writing
 
 RELEASED = ROOT / "tests/stored/fa50d56"

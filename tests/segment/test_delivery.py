@@ -12,7 +12,7 @@ from processes import python
 from samples import planted
 
 from habos_core import InputError, cluster_table, load_model
-from habos_core.segment import original_rows
+from habos_core.segment.output import original_rows
 from habos_core.tables.files.write import write_csv
 
 ODD = ["=1+1", "@SUM(A1)", "-2+cmd|' /C calc'!A0", "http://a.b", "<r>x</r>", 'a,"b"\nc', "007"]

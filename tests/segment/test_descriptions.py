@@ -9,7 +9,7 @@ import pytest
 from samples import ROOT
 
 from habos_core import cluster_table
-from habos_core.segment.profiles import profiles
+from habos_core.segment.describe.profiles import profiles
 from habos_core.segment.report import words
 from habos_core.segment.report.view import view
 from habos_core.tables.schema.options import TableOptions

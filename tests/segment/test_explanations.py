@@ -8,10 +8,10 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from habos_core import HABOSPlus, cluster_table
-from habos_core.segment import profiles
-from habos_core.segment.comparisons import compare
-from habos_core.segment.key_questions import key_questions
-from habos_core.segment.sample import Sample
+from habos_core.segment.describe import profiles
+from habos_core.segment.describe.comparisons import compare
+from habos_core.segment.describe.key_questions import key_questions
+from habos_core.segment.describe.sample import Sample
 from habos_core.tables.schema.options import TableOptions
 from habos_core.tables.schema.prepare import prepare
 

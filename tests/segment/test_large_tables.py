@@ -8,7 +8,7 @@ import pytest
 from samples import planted
 
 from habos_core.methods.registry import METHODS
-from habos_core.segment.sample import MAX_ROWS
+from habos_core.segment.describe.sample import MAX_ROWS
 
 
 @pytest.mark.parametrize("weight", [(), ("--weight", "w")], ids=["plain", "weighted"])

@@ -11,8 +11,8 @@ from scipy.stats import binomtest
 
 from habos_core import InputError, cluster_table, load_model
 from habos_core.notices import notice_of
-from habos_core.segment import row_checks
-from habos_core.segment.shares import Tally, compare_shares
+from habos_core.segment.predict import row_checks
+from habos_core.segment.predict.shares import Tally, compare_shares
 from habos_core.tables.files.options import Reading
 from habos_core.tables.schema.apply import read_batches
 

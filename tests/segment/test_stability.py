@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from habos_core.segment.sample import Sample
-from habos_core.segment.stability import subsample_stability
+from habos_core.segment.describe.sample import Sample
+from habos_core.segment.describe.stability import subsample_stability
 
 
 def stability_of(labels, refitted, weights):

@@ -10,8 +10,8 @@ from samples import ROOT, planted
 from scipy import sparse
 
 from habos_core import cluster_table
-from habos_core.segment.comparisons import compare
-from habos_core.segment.profiles import profiles
+from habos_core.segment.describe.comparisons import compare
+from habos_core.segment.describe.profiles import profiles
 from habos_core.segment.settings import ClusterSettings
 from habos_core.segment.weights import is_frequency_table
 from habos_core.tables.schema.options import TableOptions

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from habos_core.methods.plus.posterior import Posterior
-from habos_core.segment.key_questions import question_of_each_feature
+from habos_core.segment.describe.key_questions import question_of_each_feature
 from habos_core.segment.report import typing_model, words
 from habos_core.segment.report.cells import DATE, Book, Formula, Row, Style, header
 from habos_core.segment.report.typing_model import TYPING, TYPING_MODEL, ScoreSheet, constant

@@ -9,10 +9,10 @@ from scipy import sparse
 
 from habos_core.methods.encoding.items import to_items
 from habos_core.methods.plus.ratings import whole_scales
-from habos_core.segment.design_variance import standard_error
+from habos_core.segment.describe.design_variance import standard_error
+from habos_core.segment.describe.sample import Sample
 from habos_core.segment.report.traits import Scales
 from habos_core.segment.report.view import MEASURED
-from habos_core.segment.sample import Sample
 from habos_core.tables.schema.prepare import Prepared
 
 # Past this many lines, values that a cluster never holds are left out.

@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 
 from habos_core.methods.runtime import progress
-from habos_core.segment.baseline import Baseline
-from habos_core.segment.comparisons import compare
-from habos_core.segment.folder import PAGE_VERSION
-from habos_core.segment.key_questions import key_questions
-from habos_core.segment.levels import describe_levels
-from habos_core.segment.profiles import profiles, scale_points
+from habos_core.segment.describe.comparisons import compare
+from habos_core.segment.describe.key_questions import key_questions
+from habos_core.segment.describe.levels import describe_levels
+from habos_core.segment.describe.profiles import profiles, scale_points
+from habos_core.segment.describe.sample import Sample
+from habos_core.segment.describe.stability import subsample_stability
+from habos_core.segment.output.folder import PAGE_VERSION
+from habos_core.segment.predict.baseline import Baseline
 from habos_core.segment.report.charts import score_curve, split_diagram
 from habos_core.segment.report.view import records, view
-from habos_core.segment.sample import Sample
 from habos_core.segment.settings import ClusterSettings
-from habos_core.segment.stability import subsample_stability
 from habos_core.segment.weights import Weights
 from habos_core.tables.schema.prepare import Prepared
 

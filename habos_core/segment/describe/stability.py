@@ -17,7 +17,7 @@ from habos_core.methods.encoding.inputs import Table, are_counts
 from habos_core.methods.plus.constants import USUAL_CLUSTERS
 from habos_core.methods.plus.fit import refit
 from habos_core.methods.runtime.threads import map_in_threads
-from habos_core.segment.sample import Sample, take
+from habos_core.segment.describe.sample import Sample, take
 
 SHARE, MAX_ROWS = 0.8, 4000
 # Large parts cost more and vary less, so there are fewer: as many as hold this number of cells.

@@ -10,10 +10,10 @@ from jinja2 import TemplateError
 from python_calamine import CalamineError
 
 from habos_core.errors import InputError
-from habos_core.segment.folder import PAGE_VERSION, reserved, write_folder
 from habos_core.segment.model import load_model
-from habos_core.segment.names import Names, renamed
-from habos_core.segment.ownership import check_replaceable, is_unedited
+from habos_core.segment.output.folder import PAGE_VERSION, reserved, write_folder
+from habos_core.segment.output.names import Names, renamed
+from habos_core.segment.output.ownership import check_replaceable, is_unedited
 from habos_core.segment.report.workbook import read_tables
 from habos_core.tables.files import writing
 

@@ -10,8 +10,8 @@ from habos_core.errors import InputError
 from habos_core.methods.plus.posterior import Posterior
 from habos_core.notices import Notice, listed
 from habos_core.segment.model_json import ModelFile
-from habos_core.segment.reversal import Reversed, reversed_scales
-from habos_core.segment.units import Magnitudes, OtherUnit, other_unit
+from habos_core.segment.predict.reversal import Reversed, reversed_scales
+from habos_core.segment.predict.units import Magnitudes, OtherUnit, other_unit
 from habos_core.tables.schema.apply import Batch
 from habos_core.tables.schema.names import places_of
 

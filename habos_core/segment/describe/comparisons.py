@@ -13,7 +13,7 @@ from scipy.special import chdtrc
 from habos_core.methods.encoding.items import class_codes
 from habos_core.methods.validity.external import external_indices
 from habos_core.methods.validity.holm import holm
-from habos_core.segment.design_variance import rao_scott, rao_scott_of_scores
+from habos_core.segment.describe.design_variance import rao_scott, rao_scott_of_scores
 from habos_core.segment.weights import effective_rows
 
 # Cochran's rule: the chi-squared law holds if at most a fifth of the expected counts are below 5.

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from habos_core.notices import Notice
-from habos_core.segment.labels import beside_ours
+from habos_core.segment.output.labels import beside_ours
 from habos_core.tables.schema.prepare import Prepared
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384

@@ -7,7 +7,7 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field
 from scipy.special import ndtri
 
-from habos_core.segment.names import NAME_COLUMN
+from habos_core.segment.output.names import NAME_COLUMN
 
 ERROR_RATE = 0.05  # of an interval, and of marking any cluster as changed when none is
 Share = Annotated[float, Field(ge=0, le=1)]

@@ -11,14 +11,14 @@ import pandas as pd
 from habos_core.methods.plus.posterior import Posterior
 from habos_core.methods.runtime import progress
 from habos_core.notices import Notice, counted, listed
-from habos_core.segment.baseline import Expectation, expectation
-from habos_core.segment.key_questions import question_of_each_feature, restricted
-from habos_core.segment.labels import assigned_blocks, is_answered
+from habos_core.segment.describe.key_questions import question_of_each_feature, restricted
 from habos_core.segment.model_json import ModelFile
-from habos_core.segment.names import with_names
+from habos_core.segment.output.labels import assigned_blocks, is_answered
+from habos_core.segment.output.names import with_names
+from habos_core.segment.predict.baseline import Expectation, expectation
+from habos_core.segment.predict.row_checks import RowChecks
+from habos_core.segment.predict.shares import Tally, compare_shares
 from habos_core.segment.report.words import RowsWithoutAnswers, percent, short_title
-from habos_core.segment.row_checks import RowChecks
-from habos_core.segment.shares import Tally, compare_shares
 from habos_core.segment.weights import is_frequency_table
 from habos_core.tables.files.options import Reading
 from habos_core.tables.files.read import Input

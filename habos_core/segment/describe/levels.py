@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.special import entr
 
 from habos_core.methods.runtime import progress
-from habos_core.segment.sample import Sample
+from habos_core.segment.describe.sample import Sample
 
 RIVALS = 3
 COLUMNS = [

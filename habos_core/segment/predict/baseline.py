@@ -8,10 +8,10 @@ from pydantic import BaseModel, ConfigDict
 from scipy.special import softmax
 
 from habos_core.methods.plus.posterior import Posterior
-from habos_core.segment.key_questions import labels_from, question_of_each_feature
-from habos_core.segment.sample import Sample
-from habos_core.segment.shares import Share, Shares, Tally
-from habos_core.segment.units import Magnitudes
+from habos_core.segment.describe.key_questions import labels_from, question_of_each_feature
+from habos_core.segment.describe.sample import Sample
+from habos_core.segment.predict.shares import Share, Shares, Tally
+from habos_core.segment.predict.units import Magnitudes
 from habos_core.segment.weights import Weights
 from habos_core.tables.schema.schema import Schema
 

@@ -10,8 +10,8 @@ import pandas as pd
 
 from habos_core.notices import Notice
 from habos_core.segment.model import Model
-from habos_core.segment.names import with_names
-from habos_core.segment.ownership import (
+from habos_core.segment.output.names import with_names
+from habos_core.segment.output.ownership import (
     CHECKSUMS,
     RESULT_FILES,
     SUMMARY,

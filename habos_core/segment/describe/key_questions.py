@@ -12,7 +12,7 @@ from habos_core.methods.encoding.inputs import Table
 from habos_core.methods.encoding.items import to_items
 from habos_core.methods.plus.columns import blanked
 from habos_core.methods.plus.posterior import Posterior
-from habos_core.segment.sample import Sample, take
+from habos_core.segment.describe.sample import Sample, take
 from habos_core.tables.schema.schema import Schema
 
 MAX_QUESTIONS, ENOUGH_ACCURACY = 8, 0.98

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from habos_core.errors import InputError
-from habos_core.segment.original_rows import EXCEL_ROWS
-from habos_core.segment.ownership import check_replaceable, is_of_a_result
+from habos_core.segment.output.original_rows import EXCEL_ROWS
+from habos_core.segment.output.ownership import check_replaceable, is_of_a_result
 from habos_core.tables.files.read import UNSUPPORTED, format_of
 from habos_core.tables.files.write import write_csv
 from habos_core.tables.files.writing import writing

@@ -1,0 +1,1 @@
+"""A result's folder and its files."""

@@ -1,0 +1,1 @@
+"""Labelling new rows, and checking them against the rows of the fit."""
