@@ -58,7 +58,7 @@ Titles = Callable[[str], Parted]  # by column
 
 def parted(texts: Iterable[str], least: int = STEM_LETTERS) -> dict[str, Parted]:
     """A stem is whole words, of which a text shares at least about `least` letters with another."""
-    found, waiting = {}, [(0, list(dict.fromkeys(texts)))]
+    found, waiting = dict[str, Parted](), [(0, list(dict.fromkeys(texts)))]
     for start, alike in waiting:
         groups = defaultdict(list)
         for text in alike:
