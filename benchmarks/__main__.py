@@ -8,6 +8,7 @@ import pandas as pd
 from benchmarks import files, parts
 from benchmarks.limit import limit
 from benchmarks.plot import draw_scaling
+from benchmarks.shapes import other_shapes, shapes
 from benchmarks.study import draw, study
 from habos_core.study.plots.style import save_figure
 from habos_core.study.writeup.tables import markdown
@@ -19,6 +20,7 @@ PARTS = {
     part.__name__: part
     for part in (
         *(files.end_to_end, files.small_table, files.memory, files.start_up, study, draw),
+        *(shapes, other_shapes),
         *(parts.cores, parts.wide, parts.mixed, parts.mixed_draws, parts.mixed_stepmix),
         *(parts.habos_plus, parts.habos, parts.cabosfv_c, parts.scaling, parts.cliffs, limit),
     )

@@ -17,8 +17,10 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score as ari
 
 from benchmarks.quality import halves, labelled
-from habos_core.methods.plus import choice, encode, nominal, prepare, scaling, search, standardise
-from habos_core.methods.plus.fit import Fit
+from habos_core import HABOSPlus
+from habos_core.methods.mixture import model_selection, search
+from habos_core.methods.mixture.design import encode, prepare, scaling, standardise
+from habos_core.methods.mixture.emissions import nominal
 from habos_core.study.datasets.kinds import kinds_of
 from habos_core.study.writeup.tables import markdown
 
@@ -32,23 +34,23 @@ def _random_points(table: Any) -> np.ndarray:
     return np.random.default_rng(0).standard_normal((len(table), 24))
 
 
-def _has_ratings(fit: Fit, _: pd.DataFrame) -> bool:
-    return bool(fit.standardiser and fit.standardiser.ratings)
+def _has_ratings(fit: HABOSPlus, _: pd.DataFrame) -> bool:
+    return bool(fit._posterior.standardiser and fit._posterior.standardiser.ratings)
 
 
-def _left_a_column_out(fit: Fit, table: pd.DataFrame) -> bool:
-    return fit.table.width < (table.nunique() > 1).sum()
+def _left_a_column_out(fit: HABOSPlus, table: pd.DataFrame) -> bool:
+    return fit._table.width < (table.nunique() > 1).sum()
 
 
 OF_THE_CHOICE: dict[str, Any] = {
     "HABOS+": patch.dict({}),
-    "no penalty of k": patch.object(choice, "POWER_OF_K", 0),
-    "no penalty of entropy": patch.object(choice, "WEIGHT_OF_ENTROPY", 0),
-    "always the evidence alone": patch.object(choice, "_model_fits", lambda *_: True),
-    "always the penalties": patch.object(choice, "_model_fits", lambda *_: False),
+    "no penalty of k": patch.object(model_selection, "POWER_OF_K", 0),
+    "no penalty of entropy": patch.object(model_selection, "WEIGHT_OF_ENTROPY", 0),
+    "always the evidence alone": patch.object(model_selection, "_model_fits", lambda *_: True),
+    "always the penalties": patch.object(model_selection, "_model_fits", lambda *_: False),
 }
 # With each, whether it can change a table's fit.
-OF_SOME_TABLES: dict[str, tuple[Any, Callable[[Fit, pd.DataFrame], bool]]] = {
+OF_SOME_TABLES: dict[str, tuple[Any, Callable[[HABOSPlus, pd.DataFrame], bool]]] = {
     "tied columns all count": (
         patch.object(prepare, "tied_families", lambda *_: []),
         _left_a_column_out,
@@ -58,7 +60,7 @@ OF_SOME_TABLES: dict[str, tuple[Any, Callable[[Fit, pd.DataFrame], bool]]] = {
 OF_ALL_TABLES = {
     "no common factors": patch.object(encode, "to_numbers", _uncorrelated),
     "no logarithm of skewed columns": patch.object(scaling, "MAX_SKEWNESS", np.inf),
-    "no shrinkage of nominal columns": patch.object(nominal, "STRENGTHS", np.ones(1)),
+    "no shrinkage of nominal columns": patch.object(nominal, "CONCENTRATIONS", np.ones(1)),
     "a random start, not the tree": patch.object(search, "principal_components", _random_points),
     "no floor from tied values": patch.object(standardise, "_variance_in_ties", lambda *_: 0.0),
     "factors even where they leave no gain": patch.object(
@@ -73,15 +75,17 @@ OF_ALL_TABLES = {
 def _scores(name: str, variants: dict[str, Any]) -> Iterator[tuple[str, float, float]]:
     """Each variant's ARI with k given and chosen."""
     table, classes = labelled(name)
-    fit, k = Fit(table, kinds=kinds_of(table)), int(classes.max()) + 1
+    fit, k = HABOSPlus(kinds=kinds_of(table)).fit(table), int(classes.max()) + 1
     at = cache(lambda k: ari(classes, fit.cut(k)))
     for variant, change in OF_THE_CHOICE.items():
         with change:
-            best = int(choice.score_levels(fit.search, list(fit.scores_.index)).idxmin())
+            best = int(
+                model_selection.score_each_k(fit._searched(), list(fit.scores_.index)).idxmin()
+            )
         yield variant, at(k), at(best)
     for variant, (change, can_matter) in variants.items():
         with change:
-            again = Fit(table, kinds=kinds_of(table)) if can_matter(fit, table) else fit
+            again = HABOSPlus(kinds=kinds_of(table)).fit(table) if can_matter(fit, table) else fit
             given = at(k) if again is fit else ari(classes, again.cut(k))
         yield variant, given, ari(classes, again.labels_)
 

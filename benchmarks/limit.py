@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks import tables
 from habos_core.methods.encoding.absent import encode
-from habos_core.methods.runtime.blocks import borrowed, popcount
+from habos_core.methods.sfd_engine.bitsets import popcount
 from habos_core.methods.sfd_engine.scan import Scratch, best_partner, new_scratch
 from habos_core.methods.sfd_engine.vectors import Vectors, row_vectors
 
@@ -28,8 +28,8 @@ def _plain_loop(shared: np.ndarray, used: np.ndarray) -> int:
 
 @numba.njit
 def _scan_all_pairs(vectors: Vectors, scratch: Scratch) -> int:
-    vectors, scratch, total = borrowed(vectors), borrowed(scratch), 0
-    for row in range(ROWS):
+    total = 0
+    for row in range(ROWS - 1):
         total += best_partner(vectors, row, vectors.live, row + 1, ROWS, np.inf, scratch)[1]
     return total
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from habos_core import old_pickles  # noqa: F401 - provides the modules that they name
+from habos_core.migrations import old_modules  # noqa: F401 - for the pickles that name them
 
 if TYPE_CHECKING:
     from habos_core.errors import InputError

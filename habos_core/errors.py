@@ -17,3 +17,10 @@ class InputError(ValueError):
     ...     print(error)
     cannot form 3 clusters: the table has only 2 distinct rows
     """
+
+
+def is_older(version: int, current: int, what: str) -> bool:
+    """Whether a pickle needs a migration. One from a newer habos is refused."""
+    if version > current:
+        raise InputError(f"this {what} was pickled by a newer habos, in format {version}")
+    return version < current

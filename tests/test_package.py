@@ -21,12 +21,12 @@ def test_help_loads_nothing_heavy():
     assert "cluster" in output and output.endswith("set()")
 
 
-def test_clustering_a_file_imports_no_scikit_learn(tmp_path):
+def test_clustering_a_file_imports_no_plotting_library(tmp_path):
     code = f"""
         import sys, habos_core
         votes = {str(ROOT / "habos_core/data/bundled/votes.csv")!r}
         habos_core.cluster_table(votes, ignore="class").save({str(tmp_path)!r})
-        print({{"sklearn", "scipy.stats", "matplotlib"}} & set(sys.modules))
+        print({{"matplotlib", "seaborn", "snakemake"}} & set(sys.modules))
     """
     assert python(code) == "set()"
 

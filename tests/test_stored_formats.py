@@ -168,6 +168,15 @@ def test_estimators_that_were_pickled_as_plain_state():
     assert (plus.predict(pd.read_parquet(WHOLE / "typed.parquet")) == plus.labels_).all()
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_a_pickle_of_version_4_gives_its_labels():
+    model = pickle.loads((VERSION_4 / "habos_plus.pickle").read_bytes())
+    then = pd.read_csv(VERSION_4 / "pickle_labels.csv")
+    assert (model.labels_ == then["labels"]).all() and (model.cut(2) == then["cut_2"]).all()
+    assert (model.predict(pd.read_parquet(WHOLE / "typed.parquet")) == then["labels"]).all()
+    assert (model.structure_, model.scores_.idxmin()) == ("groups", model.n_clusters_)
+
+
 def test_checksums_of_version_1_tell_an_edited_file_from_ours(habos):
     for folder in ("ours", "edited"):
         shutil.copytree(ROOT / "tests/stored/checksums-1", folder)
@@ -177,8 +186,10 @@ def test_checksums_of_version_1_tell_an_edited_file_from_ours(habos):
     assert "'labels.csv' would be replaced" in habos("name", "edited", "0=Keen", status=2).stderr
 
 
-def test_a_small_cluster_that_version_3_added_without_a_score_still_means_groups():
-    state = pickle.loads((RELEASED / "habos_plus.pickle").read_bytes()).__getstate__()
+def test_a_small_cluster_that_version_3_added_without_a_score_still_means_groups(monkeypatch):
+    with monkeypatch.context() as raw:
+        raw.setattr(habos_plus.HABOSPlus, "__setstate__", lambda self, x: vars(self).update(x))
+        state = vars(pickle.loads((RELEASED / "habos_plus.pickle").read_bytes()))
     state["_fit"].pop("structure_", None)
     state["_fit"] |= {"is_k_chosen": True, "scores_": {1: 0.0, 2: 0.1, 3: 0.2}}
     (model := habos_plus.HABOSPlus()).__setstate__(state)
@@ -217,7 +228,7 @@ def test_a_job_s_checksums_of_version_1_tell_which_files_it_wrote():
 
 def test_a_newer_pickle_is_refused(monkeypatch):
     with monkeypatch.context() as future:
-        future.setattr("habos_core.methods.plus.state.PICKLE_VERSION", 99)
+        future.setattr("habos_core.methods.mixture.state.PICKLE_VERSION", 99)
         stored = pickle.dumps(habos_plus.HABOSPlus())
     with pytest.raises(InputError, match="newer habos"):
         pickle.loads(stored)

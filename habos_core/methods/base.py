@@ -11,7 +11,7 @@ def check_cluster_counts(n_clusters: int | None, max_clusters: int | None) -> No
         check_count("max_clusters", max_clusters, 2)
 
 
-def check_level(k: int, distinct_rows: int) -> None:
+def check_k(k: int, distinct_rows: int) -> None:
     check_count("k", k, 1)
     if k > distinct_rows:
         raise InputError(

@@ -10,7 +10,6 @@ from habos_core.methods.encoding.absent import Absent, check_absent, encode
 from habos_core.methods.encoding.items import Items
 from habos_core.methods.labels import number_by_size, with_left_out_rows
 from habos_core.methods.runtime import progress
-from habos_core.methods.runtime.blocks import borrowed, popcount
 from habos_core.methods.runtime.kernel import inlined, kernel
 from habos_core.methods.runtime.threads import PAIRS_PER_PIECE
 from habos_core.methods.sfd_engine.bitsets import (
@@ -18,6 +17,7 @@ from habos_core.methods.sfd_engine.bitsets import (
     UsedColumns,
     count_united_columns,
     pack,
+    popcount,
     shareable_items,
     toggle_columns,
     unite_columns,
@@ -127,7 +127,6 @@ def _place_rows(
 
     Stops after about so many `pairs` of a row and a cluster, and returns where to go on.
     """
-    state = borrowed(state)
     start, word, bits, _ = state.shared
     size, used = state.size, state.used
     while row < len(size) and pairs > 0:

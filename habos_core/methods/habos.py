@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from habos_core.errors import InputError
-from habos_core.methods.base import check_cluster_counts, check_level
+from habos_core.methods.base import check_cluster_counts, check_k
 from habos_core.methods.encoding.absent import Absent, check_absent, encode
 from habos_core.methods.encoding.canonical import in_canonical_order
 from habos_core.methods.encoding.distinct import DistinctRows, collapse
@@ -114,14 +114,14 @@ class HABOS(SFDClusterer):
                 f"them, stops at {self.max_distinct_rows:,}. Use HABOS+ (HABOSPlus, habos_plus), "
                 "whose time is linear, or raise max_distinct_rows"
             )
-        check_level(self.n_clusters or 1, len(rows))
+        check_k(self.n_clusters or 1, len(rows))
         if self.ties == "canonical":
             rows = in_canonical_order(rows)
         tree, heights = build_tree(rows)
         bound = self.max_clusters or min(max(math.isqrt(int(math.fsum(weights))), 2), 30)
         self._tree, self._weights = tree, weights
         self._position, self._distinct_weights = rows.position, rows.weights
-        self._scores = _score_levels(rows, tree, heights, min(bound, len(rows)))
+        self._scores = _score_each_k(rows, tree, heights, min(bound, len(rows)))
         self.children_, self.distances_ = _over_all_rows(tree, heights, rows.position, weights)
         self._set_labels(self.cut(self.n_clusters or _choose_level(self.scores_, len(rows))))
         return self
@@ -136,7 +136,7 @@ class HABOS(SFDClusterer):
     def cut(self, k: int) -> np.ndarray:
         """The labels at level k of the fitted tree."""
         self._check_fitted("_scores")
-        check_level(k, len(self._distinct_weights))
+        check_k(k, len(self._distinct_weights))
         labels = number_by_size(cut_tree(self._tree, k), self._distinct_weights)
         return with_left_out_rows(labels[self._position], self._weights)
 
@@ -148,7 +148,7 @@ class HABOS(SFDClusterer):
             raise InputError(f'ties must be "canonical" or "input", not {self.ties!r}')
 
 
-def _score_levels(
+def _score_each_k(
     rows: DistinctRows, tree: np.ndarray, heights: np.ndarray, top: int
 ) -> np.ndarray:
     """CVISFD for k = 2..top. Clusters are numbered from the finest level up."""

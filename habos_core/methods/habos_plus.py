@@ -1,19 +1,34 @@
-"""HABOS+ as a scikit-learn estimator."""
+"""HABOS+, a scikit-learn estimator. `mixture/` holds the steps of its fit."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from habos_core.errors import InputError
+from habos_core.methods.base import check_cluster_counts, check_k
+from habos_core.methods.encoding.distinct import take
 from habos_core.methods.encoding.inputs import as_table
-from habos_core.methods.plus.fit import Fit, check_parameters
-from habos_core.methods.plus.notices import UnseenCategories
-from habos_core.methods.plus.posterior import Assignment
-from habos_core.methods.plus.state import restored, stored
+from habos_core.methods.encoding.items import STAGE
+from habos_core.methods.labels import LEFT_OUT
+from habos_core.methods.mixture import notices, refinement
+from habos_core.methods.mixture.design.kinds import check_kinds
+from habos_core.methods.mixture.design.prepare import prepare, search_sample
+from habos_core.methods.mixture.diagnostics.response_style import style_warnings
+from habos_core.methods.mixture.maximum_likelihood import fit_table
+from habos_core.methods.mixture.model_selection import score_each_k, verdict
+from habos_core.methods.mixture.posterior import Assignment, Posterior
+from habos_core.methods.mixture.search import Search
+from habos_core.methods.mixture.state import restored, stored
+from habos_core.methods.runtime import progress
+from habos_core.methods.runtime.threads import one_blas_thread
 from habos_core.methods.scikit_learn import CategoricalClusterer
 from habos_core.notices import warn
+
+DEFAULT_MAX_CLUSTERS = 20
+ENCODING_PASSES, REFINING_PASSES = 24, 9  # the usual numbers, for the estimate of the time left
 
 
 class HABOSPlus(CategoricalClusterer):
@@ -106,26 +121,61 @@ class HABOSPlus(CategoricalClusterer):
         -------
         HABOSPlus
         """
-        self._fit = fit = Fit(self._remember_columns(X), sample_weight, **self.get_params())
-        self.labels_, self.n_clusters_, self.history_ = fit.labels_, fit.n_clusters_, fit.history_
+        self._check_parameters()
+        X, removes_style = self._remember_columns(X), self.response_style == "remove"
+        self._top = self.max_clusters or DEFAULT_MAX_CLUSTERS
+        with one_blas_thread():
+            with progress.in_passes(STAGE, ENCODING_PASSES):
+                prepared = prepare(X, sample_weight, self.kinds, removes_style, self._top)
+            table, position, standardiser, sample, self._answers, warnings = prepared
+            check_k(self.n_clusters or 1, len(table))
+            self._table, self._position, self._cuts = table, position, dict[int, np.ndarray]()
+            self._search: Search | None = Search(sample, self._top)
+            self._scores: pd.Series | None = None
+            self._structure: str | None = None
+            k = self.n_clusters or int(self.scores_.idxmin())
+            partition = self._partition_at(k) if self.n_clusters else self._best_partition(k)
+            self._posterior, labels = refinement.to_posterior(partition, standardiser)
+        self._set_labels(self._of_all_rows(labels))
+        self.history_ = np.array(self._search.fit_at(min(k, len(sample.rows))).history)
+        if not self.n_clusters and k == self._top < len(table):
+            warnings.append(notices.HighestKChosen(k))
+        if not removes_style:
+            is_long = bool(standardiser and standardiser.ratings)
+            warnings += style_warnings(X, table, position, labels, is_long)
+        for warning in warnings:
+            warn(warning)
         return self
 
     @property
     def scores_(self) -> pd.Series:
         """With `n_clusters` given, the other k are fitted only when this is read."""
-        self._check_fitted()
-        return self._fit.scores_
+        self._check_fitted("_table")
+        if self._scores is None:
+            with one_blas_thread():
+                search = self._searched()
+                self._scores = score_each_k(search, range(1, search.top + 1))
+        return self._scores
 
     @property
     def structure_(self) -> str:
         """Found when first read."""
         self._check_fitted()
-        return self._fit.structure_
+        if self._structure is None:
+            with one_blas_thread():
+                self._structure = verdict(self._searched(), int(self.scores_.idxmin()))
+        return self._structure
 
     def cut(self, k: int) -> np.ndarray:
         """The labels at k clusters, as `n_clusters=k` gives them, without a new search."""
         self._check_fitted()
-        return self._fit.cut(k)
+        check_k(k, len(self._table))
+        if k == self.n_clusters_:
+            return self.labels_.copy()
+        if k not in self._cuts:
+            with one_blas_thread():
+                self._cuts[k] = refinement.to_posterior(self._partition_at(k), None)[1]
+        return self._of_all_rows(self._cuts[k])
 
     def predict(self, X: Any) -> np.ndarray:
         """The most probable cluster of each row. A category never seen counts as missing."""
@@ -148,7 +198,51 @@ class HABOSPlus(CategoricalClusterer):
         return float(np.mean(self.score_samples(X)))
 
     def _check_parameters(self) -> None:
-        check_parameters(**self.get_params())
+        check_cluster_counts(self.n_clusters, self.max_clusters)
+        check_kinds(self.kinds)
+        if (style := self.response_style) not in ("keep", "remove"):
+            raise InputError(f"response_style must be 'keep' or 'remove', not {style!r}")
+
+    def _searched(self) -> Search:
+        """A pickle does not hold the search, which is then made again."""
+        self._search = self._search or Search(search_sample(self._table, self._top), self._top)
+        return self._search
+
+    def _partition_at(self, k: int) -> refinement.Partition:
+        on_all_rows = partial(refinement.on_all_rows, self._table, self._searched())
+        with progress.in_passes("Refining", REFINING_PASSES):
+            return refinement.partition_at(k, on_all_rows)
+
+    def _best_partition(self, k: int) -> refinement.Partition:
+        """The search's k clusters, and any small ones that only all rows show."""
+        with progress.in_passes("Refining", REFINING_PASSES):
+            found = refinement.on_all_rows(self._table, self._searched(), k)
+            top = min(self._top, len(self._table))
+            partition, lowerings = refinement.with_small_clusters(found, top)
+        for more, lowering in enumerate(lowerings, k + 1):
+            self.scores_.loc[more], self._structure = self.scores_[more - 1] - lowering, "groups"
+        return partition
+
+    def _posterior_on_sample(self, k: int, converged: bool) -> Posterior:
+        """A quick model at k for the report. If `converged`, EM goes as far as for `cut`."""
+        if k == self.n_clusters_:
+            return self._posterior
+        with one_blas_thread():
+            search = refinement.reaching(k, self._table, self._searched())
+            found = refinement.Partition.of(refinement.on_sample(search, k, converged)[0])
+        return refinement.to_posterior(found, self._posterior.standardiser)[0]
+
+    def _fit_table(self) -> pd.DataFrame:
+        """The maximum-likelihood fits of the sample, for the report."""
+        standardiser = self._posterior.standardiser
+        with one_blas_thread():
+            has_battery = bool(standardiser and standardiser.ratings)
+            return fit_table(self._searched().textbook_fits(self._answers, has_battery))
+
+    def _of_all_rows(self, labels: np.ndarray) -> np.ndarray:
+        """From those of the distinct rows."""
+        left_out = labels.dtype.type(LEFT_OUT)
+        return take(np.append(labels, left_out), self._position).astype(np.int64)
 
     def _assign(self, X: Any) -> Assignment:
         self._check_fitted()
@@ -160,9 +254,9 @@ class HABOSPlus(CategoricalClusterer):
                 f"X has {table.shape[1]} features, but HABOSPlus is expecting "
                 f"{self.n_features_in_} features as input"
             )
-        assignment = self._fit.posterior.assign(table)
+        assignment = self._posterior.assign(table)
         if unseen := int(assignment.unseen.sum()):
-            warn(UnseenCategories(unseen), stacklevel=3)
+            warn(notices.UnseenCategories(unseen), stacklevel=3)
         return assignment
 
     def __getstate__(self) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Our methods, by the names that flags and configs use. A method is imported when it is needed."""
 
-import inspect
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -12,18 +11,12 @@ class Method(NamedTuple):
 
     def parameters(self) -> list[str]:
         """The names of the estimator's arguments."""
-        names = inspect.signature(self._fitter()).parameters
-        return [name for name in names if name not in ("X", "sample_weight")]
+        return [*self._estimator_class()().get_params()]
 
     def fit(self, X: Any, sample_weight: Any = None, **params: Any) -> Any:
-        """An object with `labels_` and `n_clusters_`; for HABOS+ a `Fit`, which loads faster."""
-        if self.estimator == "HABOSPlus":
-            return self._fitter()(X, sample_weight, **params)
-        return self._fitter()(**params).fit(X, sample_weight=sample_weight)
+        return self._estimator_class()(**params).fit(X, sample_weight=sample_weight)
 
-    def _fitter(self) -> Any:
-        if self.estimator == "HABOSPlus":
-            return import_module("habos_core.methods.plus.fit").Fit
+    def _estimator_class(self) -> Any:
         return getattr(import_module(self.module), self.estimator)
 
 

@@ -137,7 +137,7 @@ def read_and_cluster(
         notices.append(ProfilesLeftOut())
     model, blocks = None, partial(plain_blocks, prepared, estimator.labels_)
     if settings.has_model:
-        stored = StoredPosterior.of(estimator.posterior, len(prepared.names))
+        stored = StoredPosterior.of(estimator._posterior, len(prepared.names))
         model = Model(ModelFile.of(prepared.schema, stored, found.baseline))
         blocks = partial(
             assigned_blocks, prepared, model._posterior, weights.values > 0, settings.probabilities

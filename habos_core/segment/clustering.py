@@ -9,11 +9,11 @@ from typing import Any
 
 import pandas as pd
 
+from habos_core.errors import is_older
 from habos_core.notices import Notice, warn
-from habos_core.segment.model import Model
+from habos_core.segment.model import PICKLE_VERSION, Model
 from habos_core.segment.output.folder import answer_view, reserved, write_folder
 from habos_core.segment.output.names import Names, renamed, with_names
-from habos_core.segment.pickles import PICKLE_VERSION, clustering_state
 from habos_core.segment.report.page import notebook_view
 from habos_core.segment.report.words import closing_lines
 
@@ -121,7 +121,10 @@ class Clustering:
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        state = clustering_state(state)
+        if is_older(state.get("version", 0), PICKLE_VERSION, "Clustering"):
+            from habos_core.migrations.results import clustering_state
+
+            state = clustering_state(state)
         labels, rows, origin = state["labels"], state["rows"], state["origin"]
         vars(self).update(
             {name: state[name] for name in ("profiles", "levels", "summary", "model")},

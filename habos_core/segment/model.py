@@ -9,18 +9,19 @@ from typing import Any
 
 import pandas as pd
 
-from habos_core.errors import InputError
+from habos_core.errors import InputError, is_older
 from habos_core.notices import counted, listed, warn
 from habos_core.segment.model_json import ModelFile
 from habos_core.segment.output.labels import index_of_rows
 from habos_core.segment.output.names import Names, renamed
 from habos_core.segment.output.ownership import check_replaceable, is_of_a_result, is_unedited
-from habos_core.segment.pickles import PICKLE_VERSION, model_state
 from habos_core.segment.predict.prediction import Prediction
 from habos_core.tables.files.options import Reading
 from habos_core.tables.files.read import Input
 from habos_core.tables.files.writing import read_json, write_text
 from habos_core.validation import validated
+
+PICKLE_VERSION = 3  # also of a Clustering
 
 
 class Model:
@@ -146,8 +147,11 @@ class Model:
         return {"version": PICKLE_VERSION, "content": self._stored.content()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        stored = ModelFile.model_validate(model_state(state)["content"])
-        vars(self).update(vars(Model(stored)))
+        if is_older(state.get("version", 0), PICKLE_VERSION, "Model"):
+            from habos_core.migrations.results import model_state
+
+            state = model_state(state)
+        vars(self).update(vars(Model(ModelFile.model_validate(state["content"]))))
 
     def __repr__(self) -> str:
         size = f"{counted(self.n_clusters, 'cluster')} in {counted(len(self.columns), 'column')}"

@@ -1,4 +1,4 @@
-"""model.json, in each of its versions."""
+"""model.json: a model's content, and the checks that a loaded one must pass."""
 
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -32,11 +32,9 @@ class ModelFile(BaseModel):
     def _migrate(cls, stored: dict[str, Any]) -> dict[str, Any]:
         if stored["version"] != 1:
             return stored
-        try:
-            posterior = StoredPosterior.from_version_1(stored)
-            return _content(Schema.from_version_1(stored), posterior)
-        except (LookupError, TypeError, AttributeError) as error:
-            raise InputError(f"a part is lacking or of the wrong type: {error}") from None
+        from habos_core.migrations.json_files import model_json
+
+        return model_json(stored)
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -58,7 +56,9 @@ class ModelFile(BaseModel):
 
     @classmethod
     def of(cls, schema: Schema, posterior: StoredPosterior, baseline: Baseline | None) -> Self:
-        return cls(**_content(schema, posterior), baseline=baseline)
+        about = {"format": FORMAT, "version": VERSION, "written_by": f"habos {__version__}"}
+        parts = {"schema": schema, "posterior": posterior, "baseline": baseline}
+        return cls.model_validate(about | parts)
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -84,8 +84,3 @@ class ModelFile(BaseModel):
 
     def text(self) -> str:
         return json_text(self.content(), indent=None)
-
-
-def _content(schema: Schema, posterior: StoredPosterior) -> dict[str, Any]:
-    about = {"format": FORMAT, "version": VERSION, "written_by": f"habos {__version__}"}
-    return about | {"schema": schema, "posterior": posterior}

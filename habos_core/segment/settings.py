@@ -116,8 +116,10 @@ def _read_options(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} must hold options and their values, such as `k: 4`")
     if "written_by" in stored and isinstance(stored.get("settings"), dict):
         version, stored = stored.get("version"), stored["settings"]
-        if version == 1 and not stored.get("scale_weights"):
-            stored.pop("scale_weights", None)  # false was the default then, and nobody's choice
+        if version == 1:
+            from habos_core.migrations.json_files import settings
+
+            stored = settings(stored)
     return {
         ClusterSettings.name_of(key): v for key, v in stored.items() if v not in ("", "~", "null")
     }

@@ -6,10 +6,10 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from habos_core.errors import InputError
-from habos_core.methods.plus.normal import Normal, Standardiser
-from habos_core.methods.plus.posterior import Posterior
-from habos_core.methods.plus.ratings import Ratings
-from habos_core.methods.plus.scaling import Scaling
+from habos_core.methods.mixture.design.ratings import Ratings
+from habos_core.methods.mixture.design.scaling import Scaling
+from habos_core.methods.mixture.normal import Normal, Standardiser
+from habos_core.methods.mixture.posterior import Posterior
 
 MAX_SCORE = 1e15  # far above any fitted score, and no sum of them overflows
 Score = Annotated[float, Field(ge=-MAX_SCORE, le=MAX_SCORE)]
@@ -112,11 +112,6 @@ class StoredPosterior(_Strict):
         normal = _normal_fields(posterior.standardiser, posterior.normal)
         clusters, bias = posterior.label.tolist(), posterior.bias.tolist()
         return cls(clusters=clusters, bias=bias, columns=columns, **normal)
-
-    @classmethod
-    def from_version_1(cls, stored: dict[str, Any]) -> Self:
-        columns = [column["scores"] for column in stored["columns"]]
-        return cls(clusters=stored["clusters"], bias=stored["bias"], columns=columns)
 
     def posterior(self) -> Posterior:
         scores = [each for column in self.columns for each in column.values()]

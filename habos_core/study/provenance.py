@@ -3,13 +3,13 @@
 import re
 from datetime import UTC, datetime
 from importlib import metadata
+from pathlib import Path
 from typing import Any
 
 from habos_core.study.jobs.job import Job
 from habos_core.study.jobs.label_store import Labels
 from habos_core.study.jobs.machine import this_machine
 from habos_core.study.jobs.sources import installed_version
-from habos_core.study.names import slug
 from habos_core.tables.files.writing import json_text, read_json, write_text
 
 VERSION = 2
@@ -39,18 +39,10 @@ def provenance_job(job: Job) -> None:
     write_text(job.output("record"), json_text(record))
 
 
-def migrated(record: dict[str, Any]) -> dict[str, Any]:
-    """A record of version 1 with the keys of today's. Its study's files had fixed paths."""
-    if record["version"] > 1:
-        return record
-    methods = record["method_source_hashes"]
-    store = {
-        name: {
-            "data": f"data/{slug(name)}/",
-            "scores": [f"scores/{slug(name)}/{slug(method)}." for method in methods],
-            "fits": {method: f"labels/{slug(name)}/{slug(method)}.npz" for method in methods},
-        }
-        for name in (about["dataset"] for about in record["datasets"])
-    }
-    unknown: dict[str, Any] = {"fitted_on": [], "method_packages": {}, "scoring_keys": {}}
-    return record | unknown | {"store": store}
+def read_record(path: str | Path) -> dict[str, Any]:
+    record: dict[str, Any] = read_json(path)
+    if record["version"] < VERSION:
+        from habos_core.migrations.studies import provenance
+
+        return provenance(record)
+    return record

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from habos_core.study.jobs import checksums
 from habos_core.study.jobs.job import Job
-from habos_core.study.provenance import migrated
+from habos_core.study.provenance import read_record
 from habos_core.study.references import bibliography
 from habos_core.study.results import planned_figures, with_frames
 from habos_core.study.writeup.page import Writeup
 from habos_core.study.writeup.section import Picture
-from habos_core.tables.files.writing import read_json, write_text
+from habos_core.tables.files.writing import write_text
 
 
 def report_job(job: Job) -> None:
@@ -21,7 +21,7 @@ def report_job(job: Job) -> None:
         png = Path(folder, "figures", f"{stem}.png")
         if png in drawn and len(png.with_suffix(".csv").read_bytes().splitlines()) > 1:
             pictures[stem] = Picture(settings["captions"][plan["figure"]], png)
-    provenance = migrated(read_json(f"{folder}/provenance.json"))
+    provenance = read_record(f"{folder}/provenance.json")
     writeup = Writeup(whole | settings["setup"], parts, pictures, provenance)
     write_text(job.output("bibliography"), bibliography(settings["citations"], settings["entries"]))
     for path in job.outputs["paper"]:

@@ -17,8 +17,7 @@ from habos_core.study.cluster import run_key
 from habos_core.study.jobs.label_store import Labels
 from habos_core.study.jobs.table_store import load_table
 from habos_core.study.names import slug
-from habos_core.study.provenance import VERSION, migrated
-from habos_core.tables.files.writing import read_json
+from habos_core.study.provenance import VERSION, read_record
 
 
 class StudyResults:
@@ -37,7 +36,7 @@ class StudyResults:
         if not (path := folder / "provenance.json").is_file():
             raise InputError(f"{folder} holds no finished study: it has no {path.name}")
         with reading(path):
-            self.provenance = migrated(read_json(path))
+            self.provenance = read_record(path)
         if self.provenance["version"] > VERSION:
             raise InputError(f"{folder} was written by a newer habos. Upgrade to read it")
         self.folder = folder

@@ -73,10 +73,10 @@ class StoredScores:
             kind: frame.loc[[run[1:] in wanted.get(run[0], {}) for run in _keys(frame)]]
             for kind, frame in stored.items()
         }
-        if "seed" not in frames["failures"]:  # as in a study of version 0.2.0
-            seeds = dict(zip(_keys(frames["runs"]), frames["runs"]["seed"], strict=True))
-            failed = pd.array([seeds.get(run) for run in _keys(frames["failures"])], "Int64")
-            frames["failures"].insert(len(RUN_KEY) + 2, "seed", failed)
+        if self.record["version"] == 1:
+            from habos_core.migrations.studies import add_seeds
+
+            add_seeds(frames["failures"], frames["runs"])
         # Summarising takes time in the square of the orders, so it is not repeated without need.
         unchanged = [
             method

@@ -8,8 +8,7 @@ from scipy.special import logsumexp
 from scipy.stats import norm
 
 from habos_core import HABOSPlus, cluster_table
-from habos_core.methods.plus.fit import Fit
-from habos_core.methods.plus.likelihood import maximise
+from habos_core.methods.mixture.maximum_likelihood import log_likelihood, maximise
 
 TEXTBOOK = ["carcinoma", "values", "gss82", "cheating", "dentistry", "gss08"]
 
@@ -19,14 +18,14 @@ TEXTBOOK = ["carcinoma", "values", "gss82", "cheating", "dentistry", "gss08"]
 def test_the_textbook_tables_get_their_published_fits(name):
     published = pd.read_csv(OUTSIDE_DATA / "lca/published.tsv", sep="\t", index_col=0).loc[name]
     table = pd.read_csv(OUTSIDE_DATA / f"lca/{name}.csv")[published.indicators.split(",")]
-    fit = Fit(table := table.dropna(how="all"))
-    line = fit.fit_table().loc[published.classes]
+    fit = HABOSPlus().fit(table := table.dropna(how="all"))
+    line = fit._fit_table().loc[published.classes]
     assert fit.n_clusters_ == published.classes
     assert (
         np.nanmax(np.abs([line.log_likelihood - published.loglik, line.bic - published.bic])) < 0.1
     )
     if pd.notna(published.shares):
-        shares = np.sort(fit.posterior.assign(table).probabilities.mean(axis=0))[::-1]
+        shares = np.sort(fit.predict_proba(table).mean(axis=0))[::-1]
         assert shares == pytest.approx(np.array(published.shares.split(","), float), abs=0.01)
 
 
@@ -50,11 +49,11 @@ def plain_em(categories, numbers, memberships):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_maximum_is_that_of_plain_em(seed):
     recipe = {"columns": 6, "measurements": 2, "k": 3, "noise": 0.5, "missing": 0.1}
-    search = Fit(planted(rows=300, seed=seed, **recipe)[0], max_clusters=3).search
+    search = HABOSPlus(max_clusters=3).fit(planted(rows=300, seed=seed, **recipe)[0])._search
     table = search.sample.table
     for found in maximise(table, 3, search.tree_cut):
         expected = plain_em(table.written_out(), table.numbers.values, found.memberships)
-        assert found.log_likelihood == pytest.approx(expected, abs=0.1)
+        assert log_likelihood(found) == pytest.approx(expected, abs=0.1)
 
 
 def test_levels_hold_the_fit_table_of_the_rows_as_they_are():

@@ -147,7 +147,7 @@ def test_the_likelihoods_of_all_possible_rows_sum_to_one():
 def test_with_k_given_the_lower_k_wait_and_change_nothing():
     table, _ = bundled("zoo")
     given, chosen = HABOSPlus(7).fit(table), HABOSPlus().fit(table)
-    assert not set(range(2, 7)) & set(given._fit.search._found)
+    assert not set(range(2, 7)) & set(given._search._found)
     assert given.scores_.equals(chosen.scores_) and (given.cut(3) == chosen.cut(3)).all()
     assert not given.fit(bundled("votes")[0]).scores_.equals(chosen.scores_)
 

@@ -9,7 +9,7 @@ from samples import bundled, planted
 from sklearn.metrics import adjusted_rand_score as ari
 
 from habos_core import HABOSPlus
-from habos_core.methods.plus.notices import TiedColumns
+from habos_core.methods.mixture.notices import TiedColumns
 from habos_core.notices import notice_of
 from habos_core.study.datasets.planted import Planted
 

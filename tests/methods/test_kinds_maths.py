@@ -8,9 +8,11 @@ from scipy.special import log_softmax
 from scipy.stats import multivariate_normal, norm
 
 from habos_core import HABOSPlus
-from habos_core.methods.plus.measurement import Measurements
-from habos_core.methods.plus.ordinal import Ordinal, Tilts
-from habos_core.methods.plus.standardise import _variance_in_ties
+from habos_core.methods.mixture.design.standardise import _variance_in_ties
+from habos_core.methods.mixture.em import m_step
+from habos_core.methods.mixture.emissions.base import Priors
+from habos_core.methods.mixture.emissions.gaussian import Gaussian
+from habos_core.methods.mixture.emissions.ordinal import Ordinal, Tilts
 
 seeds = pytest.mark.parametrize("seed", range(3))
 
@@ -18,7 +20,7 @@ seeds = pytest.mark.parametrize("seed", range(3))
 def encoded(kind, k, **recipe):
     """The table, and memberships from a cut of its tree."""
     table = planted(rows=400, correlation=0.6, **recipe)[0]
-    search = HABOSPlus(1, max_clusters=2, kinds=kind).fit(table)._fit.search
+    search = HABOSPlus(1, max_clusters=2, kinds=kind).fit(table)._search
     return search.sample.table, search.tree_cut(k)
 
 
@@ -26,28 +28,35 @@ def measured(seed, k=3, missing=0.15):
     return encoded("measurement", k, columns=0, measurements=9, missing=missing, seed=seed)
 
 
+def normal(table, members):
+    return m_step(table, members).parameters().normal
+
+
+def log_likelihood(table, members, left_out):
+    return Gaussian.m_step(table, members, Priors.ESTIMATED).log_likelihood(slice(None), left_out)
+
+
 @seeds
 def test_the_normal_density_is_scipys_over_the_observed_cells(seed):
     table, members = measured(seed, k=[2, 8, 11][seed])
-    model, rows = Measurements.m_step(table, members, None), table.numbers.values
-    means, sds, _, loadings = model.normal
+    model, rows = normal(table, members), table.numbers.values
+    means, sds, _, loadings = model
     assert loadings.any()
     expected = np.empty_like(members[:40])
     for row, cluster in np.ndindex(expected.shape):
         seen, sd = np.isfinite(rows[row]), sds[:, cluster]
         covariance = (np.eye(len(sd)) + loadings @ loadings.T) * np.outer(sd, sd)
-        normal = multivariate_normal(means[seen, cluster], covariance[np.ix_(seen, seen)])
-        expected[row, cluster] = normal.logpdf(rows[row, seen])
-    in_em = np.zeros_like(members)
-    model.add_leave_one_out(slice(None), np.zeros_like(members), in_em)
-    assert np.allclose(in_em[:40], expected)
-    assert np.allclose(model.normal.log_density(rows[:40]), expected)
+        density = multivariate_normal(means[seen, cluster], covariance[np.ix_(seen, seen)])
+        expected[row, cluster] = density.logpdf(rows[row, seen])
+    assert np.allclose(model.log_density(rows[:40]), expected)
+    in_em = log_likelihood(table, members, np.zeros_like(members))
+    assert np.allclose(in_em, model.log_density(rows))
 
 
 @seeds
 def test_the_factors_give_the_correlations_inside_the_clusters(seed):
     table, members = measured(seed, k=1, missing=0)
-    loadings = Measurements.m_step(table, members, None).normal.loadings
+    loadings = normal(table, members).loadings
     covariance = np.eye(len(loadings)) + loadings @ loadings.T
     sds = np.sqrt(np.diag(covariance))
     assert np.abs(covariance / np.outer(sds, sds) - np.corrcoef(table.numbers.values.T)).max() < 0.1
@@ -73,23 +82,22 @@ def test_leaving_a_measured_row_out_is_near_a_refit(seed):
     table = table.uncorrelated()
 
     def refit(others):
-        return Measurements.m_step(table, others, None).normal.log_density(table.numbers.values)
+        return normal(table, others).log_density(table.numbers.values)
 
-    left_out = np.zeros_like(members)
-    Measurements.m_step(table, members, None).add_leave_one_out(slice(None), members, left_out)
+    left_out = log_likelihood(table, members, members)
     assert removes_most_of_the_optimism(members, refit(members), left_out, refit)
 
 
 @seeds
 def test_leaving_an_ordinal_row_out_is_near_a_refit(seed):
     table, members = encoded("ordinal", 6, survey="plain", columns=9, seed=seed)
-    model = Ordinal.m_step(table, table.sums(members))
+    model = Ordinal.m_step(table, members, Priors.ESTIMATED)
 
     def refit(others):
-        fit = Ordinal.m_step(table, table.sums(others), model.prior)
+        fit = Ordinal.m_step(table, others, Priors.KEPT, model)
         return table.row_sums(fit.log_probabilities())
 
-    left_out = model.leave_one_out(table.items.rows(slice(0, len(table))), members)
+    left_out = model.log_likelihood(slice(0, len(table)), members)
     assert removes_most_of_the_optimism(members, refit(members), left_out, refit)
 
 

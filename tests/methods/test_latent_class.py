@@ -6,14 +6,17 @@ import numpy as np
 import pytest
 from samples import planted
 from scipy.cluster.hierarchy import ward
+from scipy.special import gammaln
 
 from habos_core import HABOSPlus
 from habos_core.methods.encoding import rows as item_rows
-from habos_core.methods.plus import memberships as storage
-from habos_core.methods.plus import table as tables
-from habos_core.methods.plus.em import e_step, log_evidence, m_step
-from habos_core.methods.plus.encode import encode_table
-from habos_core.methods.plus.start import ward_tree
+from habos_core.methods.mixture import memberships as storage
+from habos_core.methods.mixture.design import matrix
+from habos_core.methods.mixture.design.encode import encode_table
+from habos_core.methods.mixture.em import e_step, log_evidence, m_step, run_em
+from habos_core.methods.mixture.emissions.base import Priors
+from habos_core.methods.mixture.emissions.dirichlet import log_rising_factorials
+from habos_core.methods.mixture.ward import ward_tree
 
 seeds = pytest.mark.parametrize("seed", range(4))
 
@@ -40,23 +43,26 @@ def random_partition(table, k, seed):
     return np.eye(k)[np.random.default_rng(seed).integers(k, size=len(table))]
 
 
-def predictive(table, members, strength, row):
+def concentrations(mixture):
+    (nominal,) = mixture.emissions
+    return nominal.prior.concentrations
+
+
+def predictive(table, members, concentration, row):
     """p(row, cluster | the rows in `members`) under the Dirichlet priors."""
     held = written_out(table)
     counts, sizes = held.T @ members, members.sum(axis=0) + 1
     joint = sizes / sizes.sum()
     for item in np.flatnonzero(held[row]):
         column = table.column[item]
-        total = counts[table.column == column].sum(axis=0) + strength[column]
-        joint *= (counts[item] + strength[column] * table.shares[item]) / total
+        total = counts[table.column == column].sum(axis=0) + concentration[column]
+        joint *= (counts[item] + concentration[column] * table.shares[item]) / total
     return joint
 
 
 @seeds
 @pytest.mark.parametrize("skewed", [False, True])
-@pytest.mark.parametrize("long_row", [1, 50])
-def test_the_e_step_leaves_each_row_out(seed, skewed, long_row, monkeypatch):
-    monkeypatch.setattr(tables, "MIN_LONG_ROW", long_row)
+def test_the_e_step_leaves_each_row_out(seed, skewed):
     table = encoded(seed, 60, skewed)
     members = random_partition(table, [3, 8, 9, 17][seed], seed)
     members[np.arange(members.shape[1])] = np.eye(members.shape[1])
@@ -64,14 +70,14 @@ def test_the_e_step_leaves_each_row_out(seed, skewed, long_row, monkeypatch):
     for row in range(len(table)):
         others = members * table.weights[:, None]
         others[row] -= members[row]
-        expected.append(predictive(table, others, mixture.categories.prior.strength, row))
+        expected.append(predictive(table, others, concentrations(mixture), row))
     before = members.copy()
-    sums, likelihood = e_step(table, members, mixture)
+    (likelihood,), change = e_step(table, members, mixture, np.array([members.shape[1]]))
     totals = np.sum(expected, axis=1)
     moved = (members != before).any(axis=1)  # the last rows of a cluster stay
     assert moved.any() and len(set(members.argmax(axis=1))) == members.shape[1]
     assert np.allclose(members[moved], (expected / totals[:, None])[moved], atol=1e-6)
-    assert np.allclose(sums, table.sums(members))
+    assert change == pytest.approx(np.abs(members - before).sum(axis=1).mean())
     assert likelihood == pytest.approx(np.average(np.log(totals), weights=table.weights))
 
 
@@ -82,11 +88,9 @@ def test_the_log_evidence_is_the_chain_of_predictive_probabilities(seed, skewed)
     members = random_partition(table, 1 + seed, seed)
     mixture, so_far, expected = m_step(table, members), np.zeros_like(members), 0
     for row in np.repeat(np.arange(len(table)), table.weights.astype(int)):
-        expected += np.log(
-            predictive(table, so_far, mixture.categories.prior.strength, row) @ members[row]
-        )
+        expected += np.log(predictive(table, so_far, concentrations(mixture), row) @ members[row])
         so_far[row] += members[row]
-    assert log_evidence(table, members, mixture) == pytest.approx(expected)
+    assert log_evidence(members, mixture) == pytest.approx(expected)
 
 
 @seeds
@@ -96,6 +100,26 @@ def test_implied_items_count_and_sum_like_stored_ones(seed):
     assert np.allclose(table.counts(members), held.T @ (members * table.weights[:, None]))
     per_item = rng.random((held.shape[1], 3)) * table.is_observed[:, None]
     assert np.allclose(table.row_sums(per_item), held @ per_item)
+
+
+@pytest.mark.parametrize("k", [1, 16, 17, 100])
+def test_the_rising_factorials_are_scipys(k):
+    rng = np.random.default_rng(k)
+    counts = 10 ** rng.uniform(-9, 7, (900, k)) * (rng.random((900, k)) < 0.8)
+    priors = 10 ** rng.uniform(-12, 4, (900, 3))
+    expected = (gammaln(counts[:, None] + priors[..., None]) - gammaln(priors[..., None])).sum(2)
+    assert np.allclose(log_rising_factorials(counts, priors), expected, rtol=1e-11, atol=1e-8)
+
+
+@seeds
+def test_models_that_run_side_by_side_end_as_they_would_alone(seed):
+    table, rng = encoded(seed, 200, skewed=True), np.random.default_rng(seed)
+    starts = [rng.dirichlet(np.ones(k), len(table)) for k in (1, 4, 2, 3)]
+    together = run_em(table, np.hstack(starts), priors=Priors.NONE, ks=[1, 4, 2, 3])
+    for start, run in zip(starts, together, strict=True):
+        (alone,) = run_em(table, start, priors=Priors.NONE)
+        assert np.allclose(run.memberships, alone.memberships)
+        assert run.history[-1] == pytest.approx(alone.history[-1])
 
 
 def test_ward_tree_equals_scipys():
@@ -128,7 +152,7 @@ def test_the_forms_for_large_tables_change_no_label(seed, monkeypatch):
     frame["rare"] = np.arange(len(frame)) % 50 == 0
     labels = HABOSPlus(5, max_clusters=6).fit_predict(frame)
     monkeypatch.setattr(storage, "MAX_EXACT_VALUES", 0)
-    monkeypatch.setattr(tables, "ROWS_PER_PIECE", 700)
+    monkeypatch.setattr(matrix, "ROWS_PER_PIECE", 700)
     monkeypatch.setattr(item_rows, "MIN_CELLS_TO_NARROW", 0)
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
     assert (HABOSPlus(5, max_clusters=6).fit_predict(frame) == labels).all()

@@ -5,7 +5,7 @@ import pytest
 from samples import OUTSIDE_DATA, needs_outside_data, planted
 
 from habos_core import HABOSPlus
-from habos_core.methods.plus.notices import ClustersOfResponseStyle, ExtremeResponding
+from habos_core.methods.mixture.notices import ClustersOfResponseStyle, ExtremeResponding
 from habos_core.notices import notice_of
 
 

@@ -7,10 +7,10 @@ from samples import planted
 from scipy.special import expit
 
 from habos_core import HABOSPlus, cluster_table
-from habos_core.methods.plus import standardise
-from habos_core.methods.plus.choice import score_levels
-from habos_core.methods.plus.fit import Fit
-from habos_core.methods.plus.small_cluster import find_founders
+from habos_core.methods.mixture.design import standardise
+from habos_core.methods.mixture.model_selection import score_each_k
+from habos_core.methods.mixture.refinement import on_all_rows
+from habos_core.methods.mixture.small_cluster import find_seed_rows
 from habos_core.study.datasets.catalogue import bundled_file
 
 
@@ -106,7 +106,8 @@ def test_skewed_ratings_of_one_trait_are_a_few_slices(recipe):
 def test_the_tail_of_a_gradient_is_not_added_as_a_small_cluster(monkeypatch):
     """As numbers, the highest answers of a symptom scale fit badly, and offer such a start."""
     monkeypatch.setattr(standardise, "MAX_SKEWNESS", np.inf)
-    fit = Fit(symptom_scale(6000, 20, 0.75, 0.5), kinds="ordinal")
-    assert find_founders(fit.table, fit._scores_at(fit.n_clusters_).winners()[1]) is not None
-    assert fit.n_clusters_ == score_levels(fit.search, range(1, 21)).idxmin()
+    fit = HABOSPlus(kinds="ordinal").fit(symptom_scale(6000, 20, 0.75, 0.5))
+    found = on_all_rows(fit._table, fit._search, fit.n_clusters_)
+    assert find_seed_rows(fit._table, found.winners()[1]) is not None
+    assert fit.n_clusters_ == score_each_k(fit._search, range(1, 21)).idxmin()
     assert fit.structure_ == "continuum"

@@ -9,7 +9,7 @@ import pytest
 from samples import ROOT, planted
 
 from habos_core import InputError, cluster_table
-from habos_core.old_pickles import Retired
+from habos_core.migrations.old_modules import Retired
 from habos_core.segment import clustering
 
 RELEASED = ROOT / "tests/stored/d64d20b"
@@ -64,6 +64,8 @@ def test_a_result_of_0_1_0_opens_whole(folder, reader):
 
 def test_a_newer_pickle_is_refused(monkeypatch):
     result = pickle.loads((RELEASED / "result.pickle").read_bytes())
-    monkeypatch.setattr(clustering, "PICKLE_VERSION", 99)
+    with monkeypatch.context() as future:
+        future.setattr(clustering, "PICKLE_VERSION", 99)
+        stored = pickle.dumps(result)
     with pytest.raises(InputError, match="newer habos"):
-        pickle.loads(pickle.dumps(result))
+        pickle.loads(stored)

@@ -59,7 +59,7 @@ def _jit(function: Callable[..., Any], folder: Path | None) -> Any:
     ours = {
         "CACHE_DIR": str(folder),
         "CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",  # never beside the source
-        "DISABLE_JIT": False,  # blocks exist only compiled
+        "DISABLE_JIT": False,  # uncompiled, a kernel takes hours, and its integers do not wrap
     }
     with _settings_lock:
         settings = vars(numba.config)

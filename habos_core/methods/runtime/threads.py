@@ -4,10 +4,13 @@ import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from functools import cache, partial
 from threading import Event
 from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from habos_core.methods.runtime import progress
 
@@ -26,6 +29,14 @@ def _cores() -> int:
     import joblib  # slow to import, and small tables never ask
 
     return int(joblib.cpu_count())
+
+
+_thread_pools = cache(ThreadpoolController)
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """BLAS rounds differently with more threads, which could change a label."""
+    return _thread_pools().limit(limits=1, user_api="blas")
 
 
 def thread_count() -> int:

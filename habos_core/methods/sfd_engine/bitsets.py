@@ -6,7 +6,6 @@ import numpy as np
 from scipy import sparse
 
 from habos_core.methods.encoding.items import Items
-from habos_core.methods.runtime.blocks import popcount
 from habos_core.methods.runtime.kernel import inlined, kernel
 
 END = -1
@@ -72,6 +71,17 @@ def used_columns(items: Items) -> UsedColumns:
 @inlined
 def bit(position: int) -> np.uint64:
     return np.uint64(1) << np.uint64(position & 63)
+
+
+@inlined
+def popcount(word: np.uint64) -> int:
+    """The number of set bits. The compiler knows this sum, and uses the processor's own count."""
+    word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
+    word = (word & np.uint64(0x3333333333333333)) + (
+        (word >> np.uint64(2)) & np.uint64(0x3333333333333333)
+    )
+    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56))  # type: ignore[return-value]
 
 
 @kernel

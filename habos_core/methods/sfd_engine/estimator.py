@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from habos_core.errors import InputError
+from habos_core.errors import is_older
 from habos_core.methods.scikit_learn import CategoricalClusterer
 
-PICKLE_VERSION = 2  # version 1 did not state its number
+PICKLE_VERSION = 2
 
 
 class SFDClusterer(CategoricalClusterer):
@@ -15,9 +15,8 @@ class SFDClusterer(CategoricalClusterer):
         return super().__getstate__() | {"_format_version": PICKLE_VERSION}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if (version := state.pop("_format_version", 1)) > PICKLE_VERSION:
-            name = type(self).__name__
-            raise InputError(f"this {name} was pickled by a newer habos, in format {version}")
-        if "scores_" in state:  # version 1 held a Series
-            state["_scores"] = state.pop("scores_").to_numpy()
+        if is_older(state.pop("_format_version", 1), PICKLE_VERSION, type(self).__name__):
+            from habos_core.migrations.estimators import sfd_state
+
+            state = sfd_state(state)
         super().__setstate__(state)

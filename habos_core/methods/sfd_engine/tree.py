@@ -12,7 +12,6 @@ import numpy as np
 
 from habos_core.methods.encoding.distinct import DistinctRows
 from habos_core.methods.runtime import progress
-from habos_core.methods.runtime.blocks import borrowed
 from habos_core.methods.runtime.kernel import inlined, kernel
 from habos_core.methods.runtime.threads import map_in_threads, row_slices, scans_per_piece
 from habos_core.methods.sfd_engine.bitsets import bit
@@ -75,7 +74,6 @@ def _find_partners(
     vectors: Vectors, partners: Partners, first: int, last: int, scratch: Scratch
 ) -> None:
     """For the clusters first..last: the least SFD of a union that each owns, and its partner."""
-    vectors, partners, scratch = borrowed(vectors), borrowed(partners), borrowed(scratch)
     for cluster in range(first, last):
         _find_partner(vectors, partners, cluster, scratch)
 
@@ -119,7 +117,6 @@ def _merge_some(
 
     This is Müllner's generic linkage algorithm (2011, arXiv:1109.2378).
     """
-    vectors, partners, scratch = borrowed(vectors), borrowed(partners), borrowed(scratch)
     node = partners.node
     for _ in range(scans):
         if done == len(keys):

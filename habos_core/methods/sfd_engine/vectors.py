@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from habos_core.methods.encoding.items import Items
-from habos_core.methods.runtime.blocks import BLOCK_BITS, LANES, zero_blocks
 from habos_core.methods.runtime.kernel import inlined
 from habos_core.methods.sfd_engine.bitsets import (
     BitRows,
@@ -27,6 +26,8 @@ MIN_INFINITE_KEY = 2.0**400
 
 # An item gets a full bitmap when at least one word in this many would hold a bit.
 FULL_BITMAP_DENSITY = 8
+BLOCK_WORDS = 64  # a scan counts so many words at a time
+BLOCK_BITS = 64 * BLOCK_WORDS
 
 
 class Vectors(NamedTuple):
@@ -50,7 +51,7 @@ def row_vectors(items: Items, weights: np.ndarray) -> Vectors:
     is_full = words_per_item * FULL_BITMAP_DENSITY >= holders.n_words
     bitmap_of = np.cumsum(is_full) * is_full
     blocks = -(-len(weights) // BLOCK_BITS)
-    bitmaps = zero_blocks(int(is_full.sum()) + 1, blocks)
+    bitmaps = np.zeros((is_full.sum() + 1, blocks * BLOCK_WORDS), np.uint64)
     bitmaps[np.repeat(bitmap_of, words_per_item), holders.word] = holders.bits
     bitmaps[0] = 0
     size = np.pad(weights, (0, blocks * BLOCK_BITS - len(weights)))
@@ -114,8 +115,8 @@ def merge(vectors: Vectors, kept: int, gone: int) -> None:
     vectors.live[gone >> 6] &= ~bit(gone)
     for word in (kept >> 6, gone >> 6):
         vectors.largest[word] = _largest(vectors.size, word, 64)
-        block = word // LANES
-        vectors.largest_in_block[block] = _largest(vectors.largest, block, LANES)
+        block = word // BLOCK_WORDS
+        vectors.largest_in_block[block] = _largest(vectors.largest, block, BLOCK_WORDS)
 
 
 @inlined

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from habos_core.methods.encoding.items import Items
-from habos_core.methods.runtime.blocks import borrowed
 from habos_core.methods.runtime.kernel import kernel
 from habos_core.methods.runtime.threads import map_in_threads, row_slices, scans_per_piece
 from habos_core.methods.sfd_engine.scan import Scratch, best_partner, new_scratch
@@ -66,7 +65,6 @@ def _lower_separations(
 
     `finest` goes by row and `least` by cluster. This is Sep of Wu, Jiang and Wang (2016), eq. 2.
     """
-    vectors, scratch = borrowed(vectors), borrowed(scratch)
     start, stop, parent = nesting
     for row in range(first, last):
         cluster, best = finest[row], 0.0
@@ -76,7 +74,8 @@ def _lower_separations(
             best = highest = max(best, least[cluster])
             above = parent[cluster]
             for low, high in ((start[above], start[cluster]), (stop[cluster], stop[above])):
-                best, _ = best_partner(vectors, row, vectors.live, low, high, best, scratch)
+                if low < high:
+                    best, _ = best_partner(vectors, row, vectors.live, low, high, best, scratch)
             inner = finest[row]
             while best < highest and inner != above:
                 least[inner], inner = min(least[inner], best), parent[inner]

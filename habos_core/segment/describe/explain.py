@@ -38,7 +38,7 @@ def explain(
     labels, k, evidence = estimator.labels_, estimator.n_clusters_, weights.evidence
     kept_out = settings.kept_out(prepared)
     sample = Sample.of(replace(prepared, kept_out=kept_out), evidence)
-    posterior = estimator.posterior if settings.has_model else None
+    posterior = estimator._posterior if settings.has_model else None
     found = describe_levels(estimator, _scores(estimator, prepared, evidence), sample)
     rivals = found.rivals() if k > 1 else []
     refit = settings.fitter(prepared)

@@ -10,8 +10,8 @@ from scipy.special import log_softmax
 
 from habos_core.methods.encoding.inputs import Table
 from habos_core.methods.encoding.items import to_items
-from habos_core.methods.plus.columns import blanked
-from habos_core.methods.plus.posterior import Posterior
+from habos_core.methods.mixture.design.columns import blanked
+from habos_core.methods.mixture.posterior import Posterior
 from habos_core.segment.describe.sample import Sample, take
 from habos_core.tables.schema.schema import Schema
 

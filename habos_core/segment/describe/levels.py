@@ -34,11 +34,11 @@ def describe_levels(estimator: Any, scores: pd.Series, sample: Sample) -> Levels
     table["chosen"] = table["k"] == chosen
     rivals = _rivals(table)
     partitions, entropies = dict[int, np.ndarray](), dict[int, float]()
-    cells = estimator.posterior.read(sample.features) if hasattr(estimator, "posterior") else None
+    cells = estimator._posterior.read(sample.features) if hasattr(estimator, "_posterior") else None
     for k in ks:
         progress.advance("Describing each k", len(partitions) / len(ks))
         if cells is not None:
-            found = estimator.sample_posterior(k, converged=k in rivals).assign(cells)
+            found = estimator._posterior_on_sample(k, converged=k in rivals).assign(cells)
             partitions[k], doubt = found.labels, shares @ entr(found.probabilities).sum(axis=1)
             entropies[k] = 1 - doubt / np.log(k) if k > 1 else np.nan
         else:
@@ -56,7 +56,7 @@ def describe_levels(estimator: Any, scores: pd.Series, sample: Sample) -> Levels
         splits=pd.Series({k: _splits(flow) for k, flow in flows.items()}, dtype="str"),
     )
     if cells is not None:
-        fit = estimator.fit_table().rename(columns={"rows": "rows_scored"})
+        fit = estimator._fit_table().rename(columns={"rows": "rows_scored"})
         table = table.assign(**fit.astype({"parameters": "Int64"}))
     return Levels(table, partitions, flows)
 

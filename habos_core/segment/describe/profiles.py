@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from habos_core.methods.encoding.items import to_items
-from habos_core.methods.plus.ratings import whole_scales
+from habos_core.methods.mixture.design.ratings import whole_scales
 from habos_core.segment.describe.design_variance import standard_error
 from habos_core.segment.describe.sample import Sample
 from habos_core.segment.report.traits import Scales

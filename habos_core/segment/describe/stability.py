@@ -12,10 +12,10 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from habos_core.errors import InputError
-from habos_core.methods.base import check_level
+from habos_core.methods.base import check_k
 from habos_core.methods.encoding.inputs import Table, are_counts
-from habos_core.methods.plus.constants import USUAL_CLUSTERS
-from habos_core.methods.plus.fit import refit
+from habos_core.methods.mixture.constants import USUAL_CLUSTERS
+from habos_core.methods.mixture.refit import refit
 from habos_core.methods.runtime.threads import map_in_threads
 from habos_core.segment.describe.sample import Sample, take
 
@@ -101,7 +101,7 @@ def _refitter(
 ) -> Callable[[Table, np.ndarray], Refit]:
     """High k cost HABOS+ most of a fit, so its refits stop above the answer and its rivals."""
     k, given = estimator.n_clusters_, fit.keywords.get("n_clusters")
-    is_model = hasattr(estimator, "posterior")
+    is_model = hasattr(estimator, "_posterior")
     top = max([k + 1, *rivals]) if is_model else max(ks)
     ks = [each for each in ks if each <= top]
 
@@ -110,7 +110,7 @@ def _refitter(
             name: fit.keywords[name] for name in {"kinds", "response_style"} & {*fit.keywords}
         }
         best, labels = refit(X, weights, ks, **params)
-        check_level(given or best, max(labels))
+        check_k(given or best, max(labels))
         return Refit(given or best, labels[given or best], labels)
 
     def whole_fit(X: Table, weights: np.ndarray) -> Refit:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from habos_core.methods.plus.posterior import Assignment, Posterior
+from habos_core.methods.mixture.posterior import Assignment, Posterior
 from habos_core.segment.output.names import NAME_COLUMN
 from habos_core.tables.files.text import fold
 from habos_core.tables.schema.apply import Batch

@@ -7,7 +7,7 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict
 from scipy.special import softmax
 
-from habos_core.methods.plus.posterior import Posterior
+from habos_core.methods.mixture.posterior import Posterior
 from habos_core.segment.describe.key_questions import labels_from, question_of_each_feature
 from habos_core.segment.describe.sample import Sample
 from habos_core.segment.predict.shares import Share, Shares, Tally

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from habos_core.methods.plus.posterior import Posterior
+from habos_core.methods.mixture.posterior import Posterior
 from habos_core.methods.runtime import progress
 from habos_core.notices import Notice, counted, listed
 from habos_core.segment.describe.key_questions import question_of_each_feature, restricted

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from habos_core.methods.plus.posterior import Posterior
+from habos_core.methods.mixture.posterior import Posterior
 from habos_core.notices import Notice, listed
 from habos_core.tables.schema.names import stem_of
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from habos_core.errors import InputError
-from habos_core.methods.plus.posterior import Posterior
+from habos_core.methods.mixture.posterior import Posterior
 from habos_core.notices import Notice, listed
 from habos_core.segment.model_json import ModelFile
 from habos_core.segment.predict.reversal import Reversed, reversed_scales

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from xlsxwriter.utility import xl_col_to_name
 
-from habos_core.methods.plus.normal import Normal, Standardiser
-from habos_core.methods.plus.posterior import Posterior
-from habos_core.methods.plus.ratings import Ratings, positions
-from habos_core.methods.plus.scaling import Scaling
+from habos_core.methods.mixture.design.ratings import Ratings, positions
+from habos_core.methods.mixture.design.scaling import Scaling
+from habos_core.methods.mixture.normal import Normal, Standardiser
+from habos_core.methods.mixture.posterior import Posterior
 from habos_core.segment.report.cells import Formula, Row, header
 
 TYPING, TYPING_MODEL = "Typing", "Typing model"

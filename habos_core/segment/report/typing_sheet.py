@@ -6,7 +6,7 @@ It reads an answer as the schema reads a cell of a file that has only those ques
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from habos_core.methods.plus.posterior import Posterior
+from habos_core.methods.mixture.posterior import Posterior
 from habos_core.segment.describe.key_questions import question_of_each_feature
 from habos_core.segment.report import typing_model, words
 from habos_core.segment.report.cells import DATE, Book, Formula, Row, Style, header

@@ -2,17 +2,14 @@
 
 from collections import Counter
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from habos_core.errors import InputError
 from habos_core.notices import listed
-from habos_core.tables.files.options import MISSING_MARKERS
 from habos_core.tables.files.source import distinct_names
-from habos_core.tables.files.text import NUMBER
 from habos_core.tables.schema.spelling import Spelling
-from habos_core.tables.schema.values import DASHES
 
 StoredKind = Literal[
     "category",
@@ -123,35 +120,6 @@ class Schema(BaseModel):
             if column.question
             for name in (column.name, *column.features)
         }
-
-    @classmethod
-    def from_version_1(cls, model: dict[str, Any]) -> Self:
-        """The first format held how its file was read, and each column's categories and bins."""
-        reading, is_sparse = model.get("reading", {}), model.get("sparse")
-        keep_case, given = reading.get("keep_case", False), reading.get("missing")
-        columns = [
-            Column(name=name, kind="identifier", role="set aside") for name in model["identifiers"]
-        ]
-        for stored in [] if is_sparse else model["columns"]:
-            edges, levels = stored.get("edges"), list(stored["scores"])
-            is_numeric = edges is not None or all(map(NUMBER.fullmatch, levels))
-            columns.append(
-                Column(
-                    name=stored["name"],
-                    kind="category" if edges is None else "measurement",
-                    levels=levels,
-                    edges=edges,
-                    keep_case=keep_case,
-                    missing=MISSING_MARKERS + DASHES * is_numeric if given is None else given,
-                    decimal=reading.get("decimal") if is_numeric else None,
-                )
-            )
-        return cls(
-            columns=columns,
-            header=[[]] if reading.get("header", True) else [],
-            items=[stored["name"] for stored in model["columns"]] if is_sparse else [],
-            item_spelling=Spelling(keep_case=keep_case),
-        )
 
 
 def features_of(columns: list[Column]) -> list[str]:
