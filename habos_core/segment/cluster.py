@@ -1,13 +1,13 @@
 """From a user's table to explained clusters."""
 
 import hashlib
-import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
+from warnings import catch_warnings
 
 import pandas as pd
 
@@ -75,9 +75,9 @@ def cluster_table(source: Input, **options: Any) -> Clustering:
     >>> result.profiles.query("cluster == 1 and share == 1").value.tolist()
     ['meow', 'fish']
     """
-    result, doubts = read_and_cluster(source, ClusterSettings.of(options))
-    for doubt in doubts:
-        warn(doubt)
+    result, warnings = read_and_cluster(source, ClusterSettings.of(options))
+    for warning in warnings:
+        warn(warning)
     return result
 
 
@@ -100,7 +100,7 @@ def cluster_into_folder(
 def read_and_cluster(
     source: Input, settings: ClusterSettings, on_read: Callable[..., None] | None = None
 ) -> tuple[Clustering, list[Notice]]:
-    """The result, and the reasons to doubt it. `on_read` gets the decisions before the fit."""
+    """The result, and its warnings. `on_read` gets the decisions before the fit."""
     prepared = settings.prepare(source)
     if settings.codebook:  # it may name these two, and the summary is read for them
         settings = settings.model_copy(update={"label": prepared.label, "weight": prepared.weight})
@@ -113,21 +113,22 @@ def read_and_cluster(
     origin = index_of_rows(source, prepared.rows) if is_frame else Path(source).absolute()
     with (
         ThreadPoolExecutor(1) as meanwhile,
-        warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught,
+        catch_warnings(record=True, action="always", category=UserWarning) as caught,
     ):
         sha256 = None if is_frame else meanwhile.submit(_sha256, origin)
         is_plain = prepared.weights is None and not unanswered
         estimator = fit(prepared.features, None if is_plain else weights.evidence)
         found = explain(estimator, prepared, weights, settings)
     warned = filter(None, map(notice_of, caught))
-    doubts = [*prepared.warnings, *{str(each): each for each in warned}.values()]
+    warnings = [*prepared.warnings, *{str(each): each for each in warned}.values()]
     notices: list[Notice] = []
     if (
         settings.has_model
         and settings.k
         and (best := int(estimator.scores_.idxmin())) != settings.k
     ):
-        doubts += [OnlyAsAsked()] * (best == 1)
+        if best == 1:
+            warnings.append(OnlyAsAsked())
         # Where the highest k that was scored is the best, one above it may be better still.
         if best > 1 and not best == estimator.scores_.index[-1] < settings.k:
             notices.append(BetterK(best))
@@ -161,7 +162,7 @@ def read_and_cluster(
         "names": None,
         **found.summary,
         "agreement_with_label": agreement(prepared.classes, estimator.labels_),
-        "warnings": [f"{str(doubt).rstrip('.')}." for doubt in doubts],
+        "warnings": [f"{str(warning).rstrip('.')}." for warning in warnings],
         "notices": [*map(str, notices)],
         "files": result_files(settings.has_model),
     }
@@ -169,7 +170,7 @@ def read_and_cluster(
     result = Clustering(
         found.profiles, found.levels, summary, model, found.page, blocks, rows, origin
     )
-    return result, [each for each in decisions if each.is_warning] + doubts
+    return result, [each for each in decisions if each.is_warning] + warnings
 
 
 def _sha256(path: Path) -> str:

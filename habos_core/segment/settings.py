@@ -93,8 +93,9 @@ class ClusterSettings(ClusterOptions, TableOptions):
     def decisions(self, prepared: Prepared, weights: Weights) -> list[Notice]:
         """All that was decided on the way from the file to the fit."""
         decisions = [*prepared.notes, *([weights.decision] if weights.decision else [])]
-        unanswered = int((~self.answered(prepared)).sum())
-        return decisions + [RowsWithoutAnswers(unanswered)] * bool(unanswered)
+        if unanswered := int((~self.answered(prepared)).sum()):
+            decisions.append(RowsWithoutAnswers(unanswered))
+        return decisions
 
     def kept_out(self, prepared: Prepared) -> pd.DataFrame:
         """The columns that describe the rows, which the weights do not."""

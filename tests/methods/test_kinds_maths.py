@@ -8,6 +8,7 @@ from scipy.special import log_softmax
 from scipy.stats import multivariate_normal, norm
 
 from habos_core import HABOSPlus
+from habos_core.methods.mixture.design.columns import blanked
 from habos_core.methods.mixture.design.standardise import _variance_in_ties
 from habos_core.methods.mixture.em import m_step
 from habos_core.methods.mixture.emissions.base import Priors
@@ -129,3 +130,16 @@ def test_the_variance_floor_is_what_rounding_a_normal_loses(edges):
     ties = np.digitize(exact, edges)
     lost = np.mean((exact - (np.bincount(ties, exact) / np.bincount(ties))[ties]) ** 2)
     assert _variance_in_ties(ties * 1.0, np.ones(len(ties))) == pytest.approx(lost, abs=1e-3)
+
+
+@seeds
+@pytest.mark.parametrize("style", ["keep", "remove"])
+def test_a_posterior_of_some_columns_takes_the_others_as_missing(seed, style):
+    table = planted(rows=300, survey="plain", columns=12, measurements=4, correlation=0.5)[0]
+    table["colour"] = np.random.default_rng(0).choice(["red", "blue"], len(table))
+    posterior = HABOSPlus(3, max_clusters=3, response_style=style).fit(table)._posterior
+    for count in (1, 5, 16):
+        places = np.sort(np.random.default_rng(seed).permutation(17)[:count])
+        expected = posterior.assign(blanked(table, sorted({*range(17)} - {*places})))
+        found = posterior.of_columns(places).assign(table.iloc[:, places])
+        assert np.allclose(found.probabilities, expected.probabilities, atol=1e-5)

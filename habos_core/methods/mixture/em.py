@@ -16,12 +16,13 @@ from habos_core.methods.mixture.emissions.base import Emission, Priors
 from habos_core.methods.mixture.memberships import softmax
 from habos_core.methods.mixture.parameters import Parameters
 from habos_core.methods.mixture.posterior import rounded
-from habos_core.methods.runtime.threads import map_in_threads
+from habos_core.methods.runtime.threads import map_in_threads, row_slices
 
 # In log-likelihood a row. The rough one is enough to compare the k, and for a fit that has
 # converged on a sample to settle on all rows.
 TOLERANCE, ROUGH_TOLERANCE = 1e-5, 1e-3
 AT_REST = 1e-9  # a mean change of the rows' memberships that is only rounding
+MEMBERSHIPS_PER_PIECE = 40_000  # so that many clusters on few rows also use every thread
 LONGEST_CYCLE = 32  # in steps. Leaving rows out is no ascent, and can end in a cycle
 
 
@@ -59,7 +60,7 @@ def run_em(
     """Refines the memberships in place, until a step under newly estimated priors changes little.
 
     `ks` and `max_steps` are those of models that run side by side; by default there is one.
-    `accelerate(memberships, running)` may leap ahead after each step.
+    `accelerate(memberships, running)` may leap ahead after each step but the first.
     """
     all_ks = np.array(ks or [memberships[:1].shape[1]])
     limits = np.full(len(all_ks), round(tolerance**-0.5)) if max_steps is None else max_steps
@@ -83,7 +84,7 @@ def run_em(
         if has_ended.any():
             running = running[~has_ended]
             memberships = memberships.compress(np.isin(owners, running), 1)
-        if accelerate:
+        if accelerate and len(history) > 1:
             memberships = accelerate(memberships, running)
         are_priors_new = kept is priors or bool(is_settled.all())
         mixture = m_step(table, memberships, priors if are_priors_new else kept, mixture)
@@ -113,7 +114,9 @@ def e_step(
     """
     has_priors = mixture.has_priors
     sizes = mixture.sizes + (1.0 if has_priors else 1e-100)  # the prior is one row in each cluster
-    wins, earlier = np.zeros(len(sizes), bool), {}
+    wins, earlier, pieces = np.zeros(len(sizes), bool), {}, table.pieces
+    if len(pieces) == 1:
+        pieces = row_slices(len(table), 1 + MEMBERSHIPS_PER_PIECE // len(sizes))
 
     def update(piece: slice) -> np.ndarray:
         before, weights = memberships[piece], table.weights[piece]
@@ -128,9 +131,9 @@ def e_step(
         memberships[piece] = scores
         return np.append(likelihoods, change)
 
-    *likelihoods, change = np.sum(map_in_threads(update, table.pieces, "Refining"), axis=0)
+    *likelihoods, change = np.sum(map_in_threads(update, pieces, "Refining"), axis=0)
     if has_priors and not wins.all():
-        before = np.concatenate([earlier[piece.start] for piece in table.pieces])
+        before = np.concatenate([earlier[piece.start] for piece in pieces])
         memberships[:] = after = _keep_every_cluster(before, memberships[:])
         change = np.abs(after - before).sum()
     return np.array(likelihoods) / table.weights.sum(), change / len(table)

@@ -75,7 +75,7 @@ def maximise(table: DesignMatrix, top: int, start: Callable[[int], np.ndarray]) 
         allowed, rng = WORK // (size * k * k), np.random.default_rng(k)
         count = int(np.clip(allowed // CYCLES_PER_START, 1, MAX_STARTS)) if k > 1 else 1
         starts += [start(k), *rng.dirichlet(np.ones(k), (count - 1, len(table)))]
-        cycles += [max(allowed // count + 1, 3)] * count
+        cycles += [max(allowed // count + 2, 4)] * count
     ks = [each.shape[1] for each in starts]
     memberships = np.hstack(starts) + 1e-3  # EM could never leave a probability of 0
     squarem = _Squarem(table, np.array(ks))

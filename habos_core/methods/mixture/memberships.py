@@ -50,10 +50,10 @@ def softmax(
     """
     likelihoods, least, first = np.zeros(len(ks)), math.exp(-NEGLIGIBLE_NATS), np.uint64(0)
     for model in range(len(ks)):
-        stop, rows = first + np.uint64(ks[model]), 0.0
-        for cluster in range(first, stop):
-            rows += sizes[cluster]
-        reach = NEGLIGIBLE_NATS + math.log(1 + rows)  # no size lifts a score from further below
+        stop, rows, smallest, largest = first + np.uint64(ks[model]), 0.0, 1.0, 1.0
+        for size in sizes[first:stop]:
+            rows, smallest, largest = rows + size, min(smallest, size), max(largest, size)
+        reach = NEGLIGIBLE_NATS + math.log(largest / smallest)  # no size lifts a score from further
         for row in range(len(scores)):
             top, others, best, winner, total = -np.inf, rows, 0.0, np.int64(0), 0.0
             for cluster in range(first, stop):

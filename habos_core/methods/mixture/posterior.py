@@ -50,6 +50,19 @@ class Posterior:
     standardiser: Standardiser | None = None
     normal: Normal | None = None
 
+    def of_columns(self, places: np.ndarray) -> "Posterior":
+        """For a table of only these columns, whose `places` rise. The others count as missing."""
+        is_kept, standardiser, normal = np.isin(self.column, places), None, None
+        if self.standardiser and self.normal:
+            is_normal = np.isin(self.standardiser.columns, places)
+            standardiser = self.standardiser.of_columns(
+                {x: i for i, x in enumerate(places.tolist())}
+            )
+            normal = self.normal.of_columns(is_normal) if is_normal.any() else None
+        items = (np.searchsorted(places, self.column[is_kept]), self.name[is_kept])
+        scores = self.item_scores[is_kept]
+        return Posterior(*items, scores, self.bias, self.label, standardiser, normal)
+
     def read(self, table: Table) -> ReadRows:
         """The same for all posteriors of one fit."""
         standardiser = self.standardiser or Standardiser({})

@@ -18,14 +18,18 @@ def refit(
     X: Table,
     sample_weight: Any,
     candidates: Iterable[int],
+    max_clusters: int,
     kinds: str | Mapping[Any, str] | None = None,
     response_style: str = "keep",
 ) -> tuple[int, dict[int, np.ndarray]]:
-    """The best k of 1 and the `candidates` that the table identifies, and the labels at each."""
-    top = max(ks := sorted({1, *candidates}))
+    """The best k of 1 and the `candidates` that the table identifies, and the labels at each.
+
+    As in a fit, a k above `max_clusters` is fitted on its own, and not scored.
+    """
+    top = min(max(ks := sorted({1, *candidates})), max_clusters)
     with one_blas_thread():
         table, position, _, sample, *_ = prepare(
-            X, sample_weight, kinds, response_style == "remove", top
+            X, sample_weight, kinds, response_style == "remove", max(ks)
         )
         search = Search(sample, top)
         best = score_each_k(search, [k for k in ks if k <= search.top]).idxmin()

@@ -1,6 +1,5 @@
 """Finds the few questions that recover the clusters best, by forward selection."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,6 @@ from scipy.special import log_softmax
 
 from habos_core.methods.encoding.inputs import Table
 from habos_core.methods.encoding.items import to_items
-from habos_core.methods.mixture.design.columns import blanked
 from habos_core.methods.mixture.posterior import Posterior
 from habos_core.segment.describe.sample import Sample, take
 from habos_core.tables.schema.schema import Schema
@@ -83,17 +81,12 @@ def _scored_features(posterior: Posterior | None, count: int) -> np.ndarray:
 
 def labels_from(is_asked: np.ndarray, table: Table, posterior: Posterior) -> np.ndarray:
     """As `habos predict` labels a file of these features alone."""
-    if isinstance(table, pd.DataFrame):
-        labels = posterior.assign(blanked(table, np.flatnonzero(~is_asked).tolist())).labels
-        return np.where(table.loc[:, is_asked].notna().any(axis=1), labels, -1)
-    return restricted(posterior, is_asked).assign(table).labels
-
-
-def restricted(posterior: Posterior, is_asked: np.ndarray) -> Posterior:
-    """Without the scores of the other features: for a sparse table, which cannot hold a blank."""
-    kept = is_asked[posterior.column]
-    items = {part: getattr(posterior, part)[kept] for part in ("column", "name", "item_scores")}
-    return replace(posterior, **items)
+    places = np.flatnonzero(is_asked)
+    posterior = posterior.of_columns(places)
+    if not isinstance(table, pd.DataFrame):
+        return posterior.assign(table[:, places]).labels
+    asked = table.iloc[:, places]
+    return np.where(asked.notna().any(axis=1), posterior.assign(asked).labels, -1)
 
 
 def _evidence(

@@ -109,7 +109,7 @@ def _refitter(
         params = {
             name: fit.keywords[name] for name in {"kinds", "response_style"} & {*fit.keywords}
         }
-        best, labels = refit(X, weights, ks, **params)
+        best, labels = refit(X, weights, ks, estimator._top, **params)
         check_k(given or best, max(labels))
         return Refit(given or best, labels[given or best], labels)
 

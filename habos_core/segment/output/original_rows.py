@@ -5,16 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from habos_core.notices import Notice
 from habos_core.segment.output.labels import beside_ours
 from habos_core.tables.schema.prepare import Prepared
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
-# A cell takes about 5 microseconds to write, some 200 times as long as to read from a CSV file.
+# A cell takes about a microsecond to write, some 50 times as long as to read from a CSV file.
 MAX_CELLS = 2_000_000
 OUR_COLUMNS = ["row", "cluster", "probability"]
 WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,14}", re.ASCII)
+PLAIN_DECIMAL = r"^-?\d{1,7}(\.\d{1,8})?$"  # of at most 15 digits
 
 
 @dataclass(frozen=True)
@@ -62,22 +65,36 @@ def original_rows(prepared: Prepared, labels: pd.DataFrame) -> pd.DataFrame:
 def _with_numbers(written: pd.Series, typed: pd.Series | None) -> pd.Series:
     if written.dtype != "category" and not pd.api.types.is_string_dtype(written):
         return written
-    written = written.astype("category")
-    texts = written.cat.categories
-    values = [int(t) if isinstance(t, str) and WHOLE_NUMBER.fullmatch(t) else t for t in texts]
-    if typed is not None and typed.dtype == float:
-        numbers = np.full(len(texts) + 1, np.nan)
-        numbers[written.cat.codes] = typed.to_numpy()
+    cells = pd.Categorical(written)
+    texts, codes = cells.categories, cells.codes
+    if typed is None or typed.dtype != float:
         values = [
-            number if _spells(str(text), number) else text
-            for text, number in zip(texts, numbers.tolist(), strict=False)
+            int(text) if isinstance(text, str) and WHOLE_NUMBER.fullmatch(text) else text
+            for text in texts.tolist()
         ]
-    return pd.Series(np.array([*values, None], object)[written.cat.codes])
+        return pd.Series(np.array([*values, None], object)[codes])
+    numbers = np.full(len(texts) + 1, np.nan)
+    numbers[codes] = typed.to_numpy()
+    numbers[-1] = np.nan
+    if _are_plain_decimals(texts, numbers[:-1]):
+        return pd.Series(numbers[codes])
+    values = [
+        number if _spells(str(text), number) else text
+        for text, number in zip(texts.tolist(), numbers.tolist(), strict=False)
+    ]
+    return pd.Series(np.array([*values, None], object)[codes])
+
+
+def _are_plain_decimals(texts: pd.Index, numbers: np.ndarray) -> bool:
+    """The usual case, which needs no look at each cell."""
+    spelt = pa.array(texts.astype("str"))
+    are_decimals = pc.all(pc.match_substring_regex(spelt, PLAIN_DECIMAL)).as_py()
+    return bool(are_decimals) and np.array_equal(spelt.cast(pa.float64()), numbers)
 
 
 def _spells(text: str, number: float) -> bool:
     """Not so where the number only stands for the text: an open end, a date or a percentage."""
     if text == (digits := f"{number:.15g}") and text[-1].isdigit() and "e" not in text:
-        return True  # the usual case, which needs no regular expression
+        return True
     spelt, meant = (re.sub(r"\D", "", each).strip("0") for each in (text, digits))
     return not np.isnan(number) and spelt == meant and not re.search(r"[^\W\d]|[%<>≤≥]|\+$", text)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,7 @@ import pandas as pd
 from habos_core.methods.mixture.posterior import Posterior
 from habos_core.methods.runtime import progress
 from habos_core.notices import Notice, counted, listed
-from habos_core.segment.describe.key_questions import question_of_each_feature, restricted
+from habos_core.segment.describe.key_questions import question_of_each_feature
 from habos_core.segment.model_json import ModelFile
 from habos_core.segment.output.labels import assigned_blocks, is_answered
 from habos_core.segment.output.names import with_names
@@ -100,7 +100,7 @@ class Prediction:
             is_used, weights, labels = is_answered(batch), self._weights(batch), []
             posterior = self._posterior
             if (items := self._stored.table.items) and batch.absent:  # which a matrix holds as 0
-                posterior = restricted(posterior, ~pd.Index(items).isin(batch.absent))
+                posterior = _restricted(posterior, ~pd.Index(items).isin(batch.absent))
             for block in assigned_blocks(batch, posterior, is_used, probabilities):
                 labels.append(block["cluster"].to_numpy())
                 yield with_names(block, self._stored.names)
@@ -147,3 +147,10 @@ class Prediction:
             self._is_weighted = True
             self._are_counts = self._are_counts and is_frequency_table(weights, batch.features)
         return weights
+
+
+def _restricted(posterior: Posterior, is_asked: np.ndarray) -> Posterior:
+    """Without the scores of the other features."""
+    kept = is_asked[posterior.column]
+    items = {part: getattr(posterior, part)[kept] for part in ("column", "name", "item_scores")}
+    return replace(posterior, **items)

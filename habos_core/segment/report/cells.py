@@ -3,6 +3,7 @@
 import datetime
 import io
 import math
+import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
@@ -12,7 +13,9 @@ from typing import Any
 import pandas as pd
 import xlsxwriter
 
-EXCEL_LETTERS, EXCEL_DIGITS = 32_767, 15
+from habos_core.segment.report.table_rows import EXCEL_DIGITS, TableRows, is_plain_number
+
+EXCEL_LETTERS = 32_767
 
 Style = dict[str, Any]  # XlsxWriter's format properties
 Row = Iterable[Any]  # of values, or of pairs of a value and a Style
@@ -38,6 +41,7 @@ class Book(xlsxwriter.Workbook):
         super().__init__(self._packed, {"constant_memory": True, "use_zip64": True})
         self.set_properties({"created": datetime.datetime(2000, 1, 1)})  # the same bytes each time
         self._styles: dict[tuple[Any, ...], Any] = {}
+        self._tables: dict[str, TableRows] = {}  # by the sheet's file in the workbook
 
     def add(
         self, name: str, rows: Iterable[Row], widths: list[int], notes: dict[str, str] | None = None
@@ -54,9 +58,27 @@ class Book(xlsxwriter.Workbook):
                     sheet.write_comment(number, place, notes[value][:EXCEL_LETTERS])
         return sheet
 
+    def add_table(
+        self, name: str, table: pd.DataFrame, widths: list[int], notes: dict[str, str]
+    ) -> None:
+        sheet, rows = self.add(name, [header(*table)], widths, notes), TableRows(name, table)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
+        for row, column, value in rows.first_cells():
+            self._write(sheet, row, column, value, None)
+        self._tables[f"xl/worksheets/sheet{len(self.worksheets())}.xml"] = rows
+
     def save(self, path: Path) -> None:
         self.close()
-        path.write_bytes(self._packed.getbuffer())
+        with (
+            zipfile.ZipFile(self._packed) as packed,
+            zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as saved,
+        ):
+            for name in packed.namelist():
+                xml, rows = packed.read(name).decode(), self._tables.get(name)
+                with saved.open(name, "w", force_zip64=bool(rows and rows.is_huge())) as file:
+                    for text in rows.completed(xml) if rows else [xml]:
+                        file.write(text.encode())
 
     def _format(self, style: Style) -> Any:
         if (key := tuple(style.items())) not in self._styles:
@@ -70,7 +92,7 @@ class Book(xlsxwriter.Workbook):
                 sheet.write_rich_string(row, column, "<", self._format({}), value[1:EXCEL_LETTERS])
             else:
                 sheet.write_string(row, column, value, style)
-        elif type(value) in (int, float) and abs(value) < 10**EXCEL_DIGITS:  # the commonest
+        elif is_plain_number(value):
             sheet.write_number(row, column, value, style)
         elif isinstance(value, Formula):  # without a stored result, LibreOffice works it out too
             sheet.write_formula(row, column, f"={value.text}", style, "")

@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from habos_core.methods.runtime import progress
 from habos_core.segment.model import Model
 from habos_core.segment.report import words
 from habos_core.segment.report.cells import SHARE, Book, Row, Style, header
@@ -107,14 +106,4 @@ def _add_table(book: Book, name: str, table: pd.DataFrame, questions: dict[str, 
     if "cluster_name" in table:  # beside its number, however wide the sheet is
         others = table.columns.drop("cluster_name")
         table = table[others.insert(others.get_loc("cluster") + 1, "cluster_name")]
-    sheet = book.add(name, _table_rows(name, table), [WIDTHS.get(c, 14) for c in table], questions)
-    sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
-
-
-def _table_rows(name: str, table: pd.DataFrame) -> Iterator[Row]:
-    yield header(*table)
-    for number, row in enumerate(zip(*(cells.tolist() for _, cells in table.items()), strict=True)):
-        if not number % 1000:
-            progress.advance(f"Writing the sheet {name}", number / len(table))
-        yield row
+    book.add_table(name, table, [WIDTHS.get(column, 14) for column in table], questions)

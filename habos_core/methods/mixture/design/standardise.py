@@ -41,7 +41,8 @@ def fit_measurements(table: Table, places: list[int], weights: np.ndarray) -> di
             return 0, None
         return int(_hashes(scaling.apply(values[weights > 0])[0]).max()), scaling
 
-    fits = map_in_threads(fit, list(columns_of(table, places)), "Scaling the measurements")
+    columns = list(columns_of(table, places))
+    fits = map_in_threads(fit, columns, "Scaling the measurements", cells=len(weights))
     ranked = sorted(zip(fits, places, strict=True), key=lambda each: each[0][0])
     return {place: scaling for (_, scaling), place in ranked if scaling}
 

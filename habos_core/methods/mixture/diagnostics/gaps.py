@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import xlogy
 
-from habos_core.methods.encoding.items import to_items
+from habos_core.methods.encoding.items import binary_matrix
 from habos_core.methods.mixture.constants import BINS, BLUR, MAX_DIP_SHARE, MIN_DIP_ERRORS
 from habos_core.methods.mixture.design.matrix import DesignMatrix, Numbers
 from habos_core.methods.mixture.em import log_evidence, log_evidence_of_one_cluster, run_em
@@ -129,16 +129,19 @@ def _lower_peaks(curve: np.ndarray) -> np.ndarray:
 
 def _binned(table: DesignMatrix) -> DesignMatrix:
     """The numbers become ordinal columns of about equal bins."""
-    ranks = pd.DataFrame(table.numbers.values).rank(pct=True)
-    bins, items = to_items(np.ceil(ranks * BINS)), table.items
+    ranks = pd.DataFrame(table.numbers.values).rank(pct=True).to_numpy()
+    (rows, width), items = ranks.shape, table.items
+    codes = np.nan_to_num(np.ceil(ranks * BINS) - 1, nan=BINS).astype(int)
+    ids, held = pd.factorize((codes + (BINS + 1) * np.arange(width)).ravel(), sort=True)
+    bins = binary_matrix(ids, np.arange(rows + 1) * width, len(held))
+    levels, (column, code) = [str(level + 1) for level in range(BINS)], np.divmod(held, BINS + 1)
     both = replace(
-        items.with_matrix(sparse.hstack([items.matrix, bins.matrix], format="csr")),
-        column=np.r_[items.column, items.n_columns + bins.column],
-        name=np.r_[items.name, bins.name],
+        items.with_matrix(sparse.hstack([items.matrix, bins], format="csr")),
+        column=np.r_[items.column, items.n_columns + column],
+        name=np.r_[items.name, np.array([*levels, None], object)[code]],
     )
-    levels = [str(level) for level in range(1, BINS + 1)]
-    scales = table.scales | {items.n_columns + each: levels for each in range(bins.n_columns)}
-    is_implied = np.r_[table.is_implied, np.zeros(len(bins.column), bool)]
+    scales = table.scales | {items.n_columns + each: levels for each in range(width)}
+    is_implied = np.r_[table.is_implied, np.zeros(len(held), bool)]
     return DesignMatrix(
         both, table.weights, is_implied, Numbers.none(len(table)), scales, table.survey_units
     )

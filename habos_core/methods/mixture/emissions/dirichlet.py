@@ -45,7 +45,8 @@ def log_rising_factorials(counts: np.ndarray, priors: np.ndarray) -> np.ndarray:
     they would be most of its fit. Stirling's series vectorises, and is good to 12 digits.
     """
     sums, k = np.empty(priors.shape), counts.shape[1]
-    by_cluster = np.vstack([np.zeros(len(counts)), counts.T])  # a count of 0 gives log Gamma(a)
+    by_cluster = np.zeros((k + 1, len(counts)))  # the first count, 0, gives log Gamma(a)
+    by_cluster[1:] = counts.T
     for piece in row_slices(len(counts), 1 + VALUES_PER_PIECE // (k * priors.shape[1])):
         x = (by_cluster[:, None, piece] + priors[piece].T.copy()).reshape(k + 1, -1)
         totals, divisors = _stirling(x, np.log(x + SHIFT))
