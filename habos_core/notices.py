@@ -1,4 +1,4 @@
-"""What habos tells a user besides the result: a decision that it made, or a doubt."""
+"""What habos tells a user besides the result: a decision that it made, or a warning."""
 
 import warnings
 from collections.abc import Iterable

@@ -34,6 +34,9 @@ OBJECTS = {
     "schema.spelling": "Spelling",
     "segment.labels_file": "assigned_blocks plain_blocks",
     "segment.model_file": "ModelFile",
+    "segment.stored_posterior": (
+        "StoredMeasurement StoredPosterior StoredRating StoredRatings StoredScaling"
+    ),
 }
 NAMED_TUPLES = {
     "cluster.plus.em": "Mixture",
@@ -46,7 +49,6 @@ NAMED_TUPLES = {
     "cluster.plus.sums": "Columns",
     "cluster.plus.table": "Levels Numbers Sample",
 }
-# Old results also name the classes of segment/stored_posterior.py, which belong here if it moves.
 MODULES = {
     f"habos_core.{name.rsplit('.', depth)[0]}"
     for name in PUBLIC | OBJECTS | NAMED_TUPLES

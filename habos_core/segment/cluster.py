@@ -17,13 +17,12 @@ from habos_core.segment.clustering import Clustering
 from habos_core.segment.describe.comparisons import agreement
 from habos_core.segment.describe.explain import explain
 from habos_core.segment.model import Model
-from habos_core.segment.model_json import ModelFile
+from habos_core.segment.model_json import ModelFile, StoredPosterior
 from habos_core.segment.output.folder import MAX_PROFILE_LINES_IN_WORKBOOK, reserved, result_files
 from habos_core.segment.output.labels import assigned_blocks, index_of_rows, plain_blocks
 from habos_core.segment.output.original_rows import original_rows, rows_left_out
 from habos_core.segment.output.ownership import SUMMARY, is_of_a_result
 from habos_core.segment.settings import SUMMARY_VERSION, ClusterSettings
-from habos_core.segment.stored_posterior import StoredPosterior
 from habos_core.tables.files.parquet import parquet_files
 from habos_core.tables.files.read import Input
 from habos_core.tables.files.writing import as_input_error, sha256_of

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from habos_core.methods.runtime import progress
+from habos_core.segment.describe.choice_of_k import describe_each_k
 from habos_core.segment.describe.comparisons import compare
 from habos_core.segment.describe.key_questions import key_questions
-from habos_core.segment.describe.levels import describe_levels
 from habos_core.segment.describe.profiles import profiles, scale_points
 from habos_core.segment.describe.sample import Sample
 from habos_core.segment.describe.stability import subsample_stability
@@ -21,7 +21,7 @@ from habos_core.segment.settings import ClusterSettings
 from habos_core.segment.weights import Weights
 from habos_core.tables.schema.prepare import Prepared
 
-MAX_LEVELS_IN_DIAGRAM = 12
+MAX_K_IN_DIAGRAM = 12
 
 
 class Explanation(NamedTuple):
@@ -39,7 +39,7 @@ def explain(
     kept_out = settings.kept_out(prepared)
     sample = Sample.of(replace(prepared, kept_out=kept_out), evidence)
     posterior = estimator._posterior if settings.has_model else None
-    found = describe_levels(estimator, _scores(estimator, prepared, evidence), sample)
+    found = describe_each_k(estimator, _scores(estimator, prepared, evidence), sample)
     rivals = found.rivals() if k > 1 else []
     refit = settings.fitter(prepared)
     stability, by_k = subsample_stability(estimator, sample, found.partitions, rivals, refit)
@@ -74,7 +74,7 @@ def explain(
         "sampled_rows": len(sample.rows) if len(sample.rows) < sum(summary["sizes"]) else None,
         "levels": records(levels),
         "curve": score_curve(levels),
-        "splits": split_diagram(found.flows, min(max(views) + 1, MAX_LEVELS_IN_DIAGRAM) * (k > 1)),
+        "splits": split_diagram(found.flows, min(max(views) + 1, MAX_K_IN_DIAGRAM) * (k > 1)),
     }
     baseline = posterior and Baseline.of(
         prepared.schema, posterior, labels, weights, sample, questions
@@ -83,7 +83,7 @@ def explain(
 
 
 def _scores(estimator: Any, prepared: Prepared, weights: np.ndarray) -> pd.Series:
-    """CABOSFV_C has one level only."""
+    """CABOSFV_C has one k only."""
     if hasattr(estimator, "scores_"):
         return estimator.scores_
     if (k := estimator.n_clusters_) == 1:

@@ -84,7 +84,7 @@ class Expectation(NamedTuple):
 def expectation(
     baseline: Baseline | None, schema: Schema, posterior: Posterior, absent: list[str]
 ) -> Expectation:
-    """A model of 0.1.0 has no baseline, and no baseline has every set of columns."""
+    """A model need not have a baseline, and no baseline has every set of columns."""
     questions = pd.Index(question_of_each_feature(schema))
     if baseline and not absent:
         return Expectation(baseline.full_form, 1, True)

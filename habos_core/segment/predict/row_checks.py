@@ -71,17 +71,19 @@ class RowChecks:
                 "--force (force=True)"
             )
         named = {each.column for each in units}
-        far = tuple(name for name in self._far_columns() if name not in named)
-        return sure + [each for each in units if not each.is_sure] + [FarNumbers(far)] * bool(far)
+        notices = sure + [each for each in units if not each.is_sure]
+        if far := tuple(name for name in self._far_columns() if name not in named):
+            notices.append(FarNumbers(far))
+        return notices
 
     def _other_units(self) -> Iterator[OtherUnit]:
         stored = self._stored
         ranges = {column.name: Magnitudes.of_edges(column.edges or []) for column in self._binned}
         if stored.baseline:
             ranges |= stored.baseline.magnitudes
-        else:
-            for each in stored.posterior.measurements:
-                ranges[stored.table.features[each.column]] = Magnitudes.of_scaling(each.scaling)
+        elif standardiser := self._posterior.standardiser:
+            for place, scaling in standardiser.measurements.items():
+                ranges[stored.table.features[place]] = Magnitudes.of_scaling(scaling)
         for name, numbers in self._numbers.items():
             if (fit := ranges.get(name)) and (found := other_unit(name, numbers.to_numpy(), fit)):
                 yield found

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat
 
+from habos_core.methods.mixture.design.scaling import Scaling
 from habos_core.notices import Notice
-from habos_core.segment.stored_posterior import StoredScaling
 
 LEAST_FACTOR = 1.8  # populations drift by less, and units differ by more: a kilogram is 2.2 pounds
 TAIL, PART = 0.01, 0.1
@@ -57,8 +57,8 @@ class Magnitudes(BaseModel):
         )
 
     @classmethod
-    def of_scaling(cls, scaling: StoredScaling) -> Self:
-        """A rough range, for a model of 0.1.0: its scaling holds a median, and outliers' bounds."""
+    def of_scaling(cls, scaling: Scaling) -> Self:
+        """A rough range, for a model with no baseline, from the median and the outliers' bounds."""
         bounds = np.clip([scaling.low, scaling.high], -100, 100)
         if scaling.is_logarithmic:
             bounds = np.copysign(np.expm1(np.abs(bounds)), bounds)

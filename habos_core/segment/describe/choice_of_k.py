@@ -1,4 +1,4 @@
-"""What an analyst weighs in choosing k: each level's fit, clarity, smallest cluster and origin."""
+"""What an analyst weighs in choosing k: each one's fit, clarity, smallest cluster and origin."""
 
 from typing import Any, NamedTuple
 
@@ -17,17 +17,17 @@ COLUMNS = [
 ]
 
 
-class Levels(NamedTuple):
+class EachK(NamedTuple):
     table: pd.DataFrame  # levels.csv, indexed by k too
     partitions: dict[int, np.ndarray]  # the sample's labels at each k
     flows: dict[int, sparse.coo_array]  # the share of rows from each cluster of k - 1 to each of k
 
     def rivals(self) -> list[int]:
-        """The best-scoring levels besides the chosen one, which the report can switch to."""
+        """The best-scoring k besides the chosen one, which the report can switch to."""
         return _rivals(self.table)
 
 
-def describe_levels(estimator: Any, scores: pd.Series, sample: Sample) -> Levels:
+def describe_each_k(estimator: Any, scores: pd.Series, sample: Sample) -> EachK:
     chosen, shares = estimator.n_clusters_, sample.weights / sample.weights.sum()
     ks = sorted({*scores.index, chosen})
     table = pd.DataFrame({"k": ks, "score": scores.reindex(ks)}, index=ks).reindex(columns=COLUMNS)
@@ -39,8 +39,8 @@ def describe_levels(estimator: Any, scores: pd.Series, sample: Sample) -> Levels
         progress.advance("Describing each k", len(partitions) / len(ks))
         if cells is not None:
             found = estimator._posterior_on_sample(k, converged=k in rivals).assign(cells)
-            partitions[k], doubt = found.labels, shares @ entr(found.probabilities).sum(axis=1)
-            entropies[k] = 1 - doubt / np.log(k) if k > 1 else np.nan
+            partitions[k], entropy = found.labels, shares @ entr(found.probabilities).sum(axis=1)
+            entropies[k] = 1 - entropy / np.log(k) if k > 1 else np.nan
         else:
             partitions[k] = (estimator.labels_ if k == chosen else estimator.cut(k))[sample.rows]
     above = {1: np.zeros(len(shares), int)} | partitions
@@ -58,7 +58,7 @@ def describe_levels(estimator: Any, scores: pd.Series, sample: Sample) -> Levels
     if cells is not None:
         fit = estimator._fit_table().rename(columns={"rows": "rows_scored"})
         table = table.assign(**fit.astype({"parameters": "Int64"}))
-    return Levels(table, partitions, flows)
+    return EachK(table, partitions, flows)
 
 
 def _rivals(table: pd.DataFrame) -> list[int]:
