@@ -133,18 +133,23 @@ def e_step(
 
     *likelihoods, change = np.sum(map_in_threads(update, pieces, "Refining"), axis=0)
     if has_priors and not wins.all():
-        before = np.concatenate([earlier[piece.start] for piece in pieces])
-        memberships[:] = after = _keep_every_cluster(before, memberships[:])
-        change = np.abs(after - before).sum()
+        was = np.concatenate([earlier[piece.start].argmax(axis=1) for piece in pieces])
+        now = np.concatenate([memberships[piece].argmax(axis=1) for piece in pieces])
+        is_staying = _last_rows(was, now, len(sizes))
+        for piece in pieces:
+            before, after, rows = earlier[piece.start], memberships[piece], is_staying[piece]
+            change -= np.abs(after[rows] - before[rows]).sum()
+            after[rows] = before[rows]
+            memberships[piece] = after
     return np.array(likelihoods) / table.weights.sum(), change / len(table)
 
 
-def _keep_every_cluster(before: np.ndarray, after: np.ndarray) -> np.ndarray:
-    """Where a cluster would lose its last rows, they stay as they were."""
-    was, now = before.argmax(axis=1), after.argmax(axis=1)
-    while (staying := (np.bincount(now, minlength=after.shape[1]) == 0)[was]).any():
-        after[staying], now[staying] = before[staying], was[staying]
-    return after
+def _last_rows(was: np.ndarray, now: np.ndarray, k: int) -> np.ndarray:
+    """Those that must stay as they were, or a cluster would be no row's best."""
+    is_staying = np.zeros(len(was), bool)
+    while (more := (np.bincount(now, minlength=k) == 0)[was]).any():
+        is_staying, now = is_staying | more, np.where(more, was, now)
+    return is_staying
 
 
 def log_evidence(memberships: np.ndarray, mixture: Mixture) -> float:

@@ -56,14 +56,13 @@ class Baseline(BaseModel):
             found = labels_from(questions.isin(columns), sample.features, posterior)
             short = dict(shares(found, sample.rows))
             short_forms.append(ShortForm(**short, columns=columns, accuracy=step["accuracy"]))
-        numbers = {} if schema.items else sample.features.select_dtypes(float)
-        magnitudes = {name: Magnitudes.of(numbers[name], labels[sample.rows]) for name in numbers}
+        numbers = pd.DataFrame() if schema.items else sample.features.select_dtypes(float)
         unweighted = Tally(len(posterior.label)).add(labels).shares()
         return cls(
             full_form=shares(labels, slice(None)),
             short_forms=short_forms,
             unweighted_shares=[] if weights.are_counts else unweighted.shares,
-            magnitudes={name: found for name, found in magnitudes.items() if found},
+            magnitudes=Magnitudes.by_column(numbers, labels[sample.rows]),
         )
 
     def lengths(self) -> set[int]:

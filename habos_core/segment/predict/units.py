@@ -30,20 +30,25 @@ class Magnitudes(BaseModel):
     spread: NonNegativeFloat = 0  # the interquartile range of the logarithms
 
     @classmethod
-    def of(cls, numbers: pd.Series, labels: np.ndarray) -> Self | None:
-        """The range covers every cluster's, however small. Two digits give no row's value away."""
-        sizes = numbers.abs().replace(0, np.nan)
-        if sizes.isna().all():
-            return None
-        by_cluster, median = sizes.groupby(labels), sizes.median()
-        low = max(by_cluster.quantile(TAIL).min(), median / FACTOR_TO_THE_MEDIAN)
+    def by_column(cls, numbers: pd.DataFrame, labels: np.ndarray) -> dict[str, Self]:
+        """A range covers every cluster's, however small. Two digits give no row's value away."""
+        sizes = pd.DataFrame(np.abs(numbers.to_numpy(float)), columns=numbers.columns)
+        if (sizes := sizes.where(sizes > 0).dropna(axis=1, how="all")).empty:
+            return {}
+        quantiles = (
+            sizes.groupby(labels).quantile(np.array([TAIL, 0.25, 1 - TAIL])).groupby(level=1)
+        )
+        lowest, highest, median = quantiles.min(), quantiles.max(), sizes.median()
+        low = np.maximum(lowest.loc[TAIL], median / FACTOR_TO_THE_MEDIAN)
+        quartiles = np.log(sizes).quantile([0.25, 0.75])
         found = {
-            "low": min(low, by_cluster.quantile(0.25).min()),
+            "low": np.minimum(low, lowest.loc[0.25]),
             "median": median,
-            "high": by_cluster.quantile(1 - TAIL).max(),
-            "spread": _spread(sizes.dropna().to_numpy()),
+            "high": highest.loc[1 - TAIL],
+            "spread": quartiles.loc[0.75] - quartiles.loc[0.25],
         }
-        return cls(**{name: float(f"{min(value, 1e300):.2g}") for name, value in found.items()})
+        rounded = pd.DataFrame(found).clip(upper=1e300).map(lambda value: float(f"{value:.2g}"))
+        return {name: cls(**fields) for name, fields in rounded.to_dict("index").items()}
 
     @classmethod
     def of_edges(cls, edges: list[float]) -> Self | None:

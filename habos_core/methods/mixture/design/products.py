@@ -6,7 +6,7 @@ from habos_core.methods.encoding.items import Rows
 from habos_core.methods.runtime.kernel import kernel
 
 # Below this share of values that are not 0, it is quicker to skip the zeros one by one.
-SPARSE_SHARE = 0.3
+SPARSE_SHARE = 0.15
 
 
 def sum_by_row(rows: Rows, per_item: np.ndarray, base: np.ndarray | float = 0.0) -> np.ndarray:
