@@ -67,9 +67,10 @@ def cores() -> Lines:
 
 def wide() -> Lines:
     """2,000 rows with k given, against k-means with ten starts."""
-    for size in (640, 5000):
-        fit = partial(_on_one_and_all_threads, n_clusters=tables.GROUPS)
-        yield from _against(*(fit(name, tables.columns, size) for name in ("habos_plus", "kmeans")))
+    fit = partial(_on_one_and_all_threads, n_clusters=tables.GROUPS)
+    cases = [(tables.columns, 640), (tables.columns, 5000)]
+    for case in (*cases, (tables.faint_columns, 640), (tables.measured_columns, 640)):
+        yield from _against(*(fit(name, *case) for name in ("habos_plus", "kmeans")))
 
 
 def mixed() -> Lines:

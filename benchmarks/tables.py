@@ -49,6 +49,15 @@ def columns(size: int) -> Labelled:
     return planted(2000, size)
 
 
+def faint_columns(size: int) -> Labelled:
+    """As `columns`, with so much noise that the tree misplaces rows."""
+    return planted(2000, size, noise=0.87)
+
+
+def measured_columns(size: int) -> Labelled:
+    return Planted(rows=2000, columns=0, measurements=size, k=GROUPS).draw()
+
+
 def density(share: float) -> Labelled:
     """2,000 x 400 zeros and ones. A group favours an eighth of the columns."""
     rng = np.random.default_rng(0)

@@ -6,6 +6,7 @@ from samples import planted
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 from scipy.stats import multivariate_normal, norm
+from sklearn.metrics import adjusted_rand_score
 
 from habos_core import HABOSPlus
 from habos_core.methods.mixture.design.columns import blanked
@@ -143,3 +144,13 @@ def test_a_posterior_of_some_columns_takes_the_others_as_missing(seed, style):
         expected = posterior.assign(blanked(table, sorted({*range(17)} - {*places})))
         found = posterior.of_columns(places).assign(table.iloc[:, places])
         assert np.allclose(found.probabilities, expected.probabilities, atol=1e-5)
+
+
+def test_the_factors_go_on_converging_after_the_rows_have_come_to_rest():
+    """Otherwise a k whose rows move for longer would gain evidence by that alone."""
+    recipe = {"columns": 0, "measurements": 150, "k": 3, "noise": 0.7, "imbalance": 12}
+    table, groups = planted(rows=400, correlation=0.4, seed=123, **recipe)
+    model = HABOSPlus(max_clusters=6).fit(table)
+    fit = model._search.fit_at(3)
+    assert not fit.has_moved and abs(fit.history[-1] - fit.history[-2]) < 0.002
+    assert adjusted_rand_score(groups, model.labels_) == 1

@@ -46,6 +46,7 @@ class Run(NamedTuple):
     memberships: np.ndarray  # rows by clusters
     mixture: Mixture
     history: tuple[float, ...]  # the mean log-likelihood of a row at each step
+    has_moved: bool  # whether any row's memberships changed
 
 
 def run_em(
@@ -65,12 +66,16 @@ def run_em(
     all_ks = np.array(ks or [memberships[:1].shape[1]])
     limits = np.full(len(all_ks), round(tolerance**-0.5)) if max_steps is None else max_steps
     running, history, runs = np.arange(len(all_ks)), list[np.ndarray](), dict[int, Run]()
-    mixture, are_priors_new = m_step(table, memberships, priors), True
+    mixture, are_priors_new, has_moved = m_step(table, memberships, priors), True, False
     while True:
         likelihoods = np.full(len(all_ks), np.nan)
         likelihoods[running], change = e_step(table, memberships, mixture, all_ks[running])
         gaps = np.abs(likelihoods - np.reshape(history[-LONGEST_CYCLE:], (-1, len(all_ks))))
-        is_settled = (gaps < tolerance).any(axis=0)[running] | (change < AT_REST)
+        gap, bound = gaps.min(axis=0, initial=np.inf)[running], tolerance
+        if change < AT_REST:
+            at_rest = (emission.tolerance_at_rest for emission in mixture.emissions)
+            bound = max(tolerance, min(at_rest, default=np.inf))
+        is_settled, has_moved = gap <= bound, has_moved or change >= AT_REST
         history.append(likelihoods)
         has_ended = (is_settled & are_priors_new) | (len(history) >= limits[running])
         kept = Priors.KEPT if priors is Priors.ESTIMATED else priors
@@ -78,7 +83,7 @@ def run_em(
         for model in running[has_ended].tolist():
             own = memberships if len(running) == 1 else memberships.compress(owners == model, 1)
             steps = tuple(float(step[model]) for step in history)
-            runs[model] = Run(own, m_step(table, own, kept, mixture), steps)
+            runs[model] = Run(own, m_step(table, own, kept, mixture), steps, has_moved)
         if has_ended.all():
             return [runs[model] for model in sorted(runs)]
         if has_ended.any():

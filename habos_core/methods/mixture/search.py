@@ -40,6 +40,7 @@ class FitAtK(NamedTuple):
     mixture: Mixture
     evidence: float  # its logarithm, over that of one cluster and what chance gains
     history: tuple[float, ...] = ()  # the mean log-likelihood of a row as EM went on
+    has_moved: bool = True  # whether EM changed its start
 
 
 class Search:
@@ -117,7 +118,7 @@ class Search:
 
     def _needs_the_fit_above(self, k: int) -> bool:
         """A cut in which EM moves no row has nothing to repair."""
-        return k < self.top and len(self._cuts[k].history) > 1
+        return k < self.top and self._cuts[k].has_moved
 
     def _refine_cuts(self, ks: Sequence[int]) -> None:
         ks = sorted(set(ks) - {*self._cuts, *self._found}, reverse=True)
@@ -143,7 +144,8 @@ class Search:
 
     def _refine(self, memberships: np.ndarray) -> FitAtK:
         (run,) = run_em(self.sample.table, memberships)
-        return self._judge(run.memberships, run.mixture)._replace(history=run.history)
+        fit = self._judge(run.memberships, run.mixture)
+        return fit._replace(history=run.history, has_moved=run.has_moved)
 
     def _judge(self, memberships: np.ndarray, mixture: Mixture) -> FitAtK:
         """Duplicate rows shape the clusters, but are no evidence for them."""
@@ -155,7 +157,7 @@ class Search:
         return FitAtK(memberships, mixture, gain)
 
     def _by_bic(self, k: int) -> FitAtK:
-        table, (memberships, _, history) = self.sample.table, self.maxima[k - 1]
+        table, (memberships, _, history, _) = self.sample.table, self.maxima[k - 1]
         added = count_parameters(table, k) - count_parameters(table, 1)
         cost = added / 2 * np.log(max(table.weights.sum(), 2))
         gain = log_likelihood(self.maxima[k - 1]) - log_likelihood(self.maxima[0]) - cost

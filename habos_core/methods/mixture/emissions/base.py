@@ -1,5 +1,6 @@
 """What EM and the search ask of each kind of column."""
 
+import math
 from abc import ABC, abstractmethod
 from enum import Enum, auto
 from typing import Any
@@ -37,6 +38,14 @@ class Emission(ABC):
     @abstractmethod
     def log_likelihood(self, piece: slice, left_out: np.ndarray) -> np.ndarray:
         """Of these rows under each cluster, whose fit first loses the row's share `left_out`."""
+
+    @property
+    def tolerance_at_rest(self) -> float:
+        """Once no row moves, EM ends when a step changes the log-likelihood a row by at most this.
+
+        It is finite where the M-step is itself iterative.
+        """
+        return math.inf
 
     @abstractmethod
     def log_evidence(self, memberships: np.ndarray) -> float:

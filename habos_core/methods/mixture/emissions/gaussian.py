@@ -22,6 +22,8 @@ from habos_core.methods.mixture.parameters import Parameters
 from habos_core.methods.runtime.kernel import kernel
 from habos_core.methods.runtime.threads import stream_from_threads
 
+TOLERANCE_PER_COLUMN = 1e-5
+
 
 @dataclass(frozen=True)
 class Gaussian(Emission):
@@ -87,6 +89,13 @@ class Gaussian(Emission):
             loadings,
             np.eye(loadings.shape[1]) + loadings.T @ loadings,
         )
+
+    @property
+    def tolerance_at_rest(self) -> float:
+        """An M-step brings the factors only one step nearer, unless they span all columns."""
+        correlated = int(self.table.numbers.is_correlated.sum())
+        is_iterative = 0 < self.factors.axes.shape[1] < correlated
+        return TOLERANCE_PER_COLUMN * correlated if is_iterative else math.inf
 
     def log_evidence(self, memberships: np.ndarray) -> float:
         """Laplace's approximation."""
