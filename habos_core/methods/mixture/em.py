@@ -120,8 +120,9 @@ def e_step(
     has_priors = mixture.has_priors
     sizes = mixture.sizes + (1.0 if has_priors else 1e-100)  # the prior is one row in each cluster
     wins, earlier, pieces = np.zeros(len(sizes), bool), {}, table.pieces
-    if len(pieces) == 1:
-        pieces = row_slices(len(table), 1 + MEMBERSHIPS_PER_PIECE // len(sizes))
+    if len(pieces) == 1:  # each piece also reads the parameters of all items
+        rows = max(1 + MEMBERSHIPS_PER_PIECE // len(sizes), len(table.column))
+        pieces = row_slices(len(table), rows)
 
     def update(piece: slice) -> np.ndarray:
         before, weights = memberships[piece], table.weights[piece]
