@@ -121,8 +121,8 @@ def e_step(
     sizes = mixture.sizes + (1.0 if has_priors else 1e-100)  # the prior is one row in each cluster
     wins, earlier, pieces = np.zeros(len(sizes), bool), {}, table.pieces
     if len(pieces) == 1:  # each piece also reads the parameters of all items
-        rows = max(1 + MEMBERSHIPS_PER_PIECE // len(sizes), len(table.column))
-        pieces = row_slices(len(table), rows)
+        length = max(1 + MEMBERSHIPS_PER_PIECE // len(sizes), len(table.column))
+        pieces = row_slices(len(table), length)
 
     def update(piece: slice) -> np.ndarray:
         before, weights = memberships[piece], table.weights[piece]
