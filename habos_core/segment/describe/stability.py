@@ -9,14 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from habos_core.errors import InputError
 from habos_core.methods.base import check_k
 from habos_core.methods.encoding.inputs import Table, are_counts
 from habos_core.methods.mixture.constants import USUAL_CLUSTERS
 from habos_core.methods.mixture.refit import refit
-from habos_core.methods.runtime.threads import map_in_threads
+from habos_core.methods.runtime.threads import map_in_threads, one_blas_thread
 from habos_core.segment.describe.sample import Sample, take
 
 SHARE, MAX_ROWS = 0.8, 4000
@@ -61,7 +60,7 @@ def subsample_stability(
         return _ari(_contingency(partitions[k], again.labels, part), part)
 
     for some in (parts[:FIRST_REFITS], parts[FIRST_REFITS:]):
-        with warnings.catch_warnings(action="ignore"), threadpool_limits(1, "blas"):
+        with warnings.catch_warnings(action="ignore"), one_blas_thread():
             found = map_in_threads(
                 partial(_refit, refitter, sample),
                 some,
